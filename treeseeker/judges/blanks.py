@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from treeseeker.judges.comparisons import asks_yes_or_no
-from treeseeker.judges.reader import fitting
+from treeseeker.judges.fit import fitting
 from treeseeker.judges.subjects import named_in
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact

@@ -22,8 +22,10 @@ def may_have_steps(question: str) -> bool:
 def sketches(question: str, steps: Sequence[str]) -> list[Sketch]:
     """No goals where the steps are no sound chain: the question is then searched as asked."""
     steps = _mended(question, [step.strip() for step in steps])
-    if not _is_sound(question, steps):
-        steps = through_owner(question)
+    return as_goals(steps if _is_sound(question, steps) else through_owner(question))
+
+
+def as_goals(steps: Sequence[str]) -> list[Sketch]:
     return [Sketch(question=_REFERENCE.sub(r"{G\1}", step)) for step in steps]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treeseeker.judges import blanks, comparisons, cues, gleaning, weighing
+from treeseeker.judges import blanks, comparisons, cues, fit, gleaning, weighing
 from treeseeker.judges.interface import Brief, Ruling
 from treeseeker.judges.planner import Planner
 from treeseeker.judges.reader import Reader
@@ -44,7 +44,7 @@ class CompactJudge:
         return None
 
     async def extract(self, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
-        if view.kind == "findings":
+        if view.kind == "findings" or (view.challenged and gleaning.is_extract(view.challenged)):
             return gleaning.glean(view, excerpts)
         return await Reader(self._model, view, meter).read(excerpts)
 
@@ -60,7 +60,10 @@ class CompactJudge:
         return comparisons.formula(view)
 
     async def write(self, view: Dossier, meter: Meter) -> Draft:
-        return plain_draft(view)
+        draft = plain_draft(view)
+        if draft.answer and not view.is_plural:
+            draft.answer = fit.as_asked(view.question, draft.answer)
+        return draft
 
     async def section(self, topic: Topic, meter: Meter) -> list[DraftClaim] | None:
         return plain_claims(topic)

@@ -19,6 +19,7 @@ _MORE = {"more", "most", "larger", "largest", "bigger", "biggest", "higher", "hi
 _MORE |= {"tallest", "longer", "longest", "greater", "greatest", "heavier", "wider", "deeper"}
 _LESS = {"less", "least", "fewer", "fewest", "smaller", "smallest", "lower", "lowest", "shorter"}
 _RANKING = _EARLIER | _LATER | _OLDER | _YOUNGER | _MORE | _LESS
+_ALIKE = {"same", "different"}
 _THROUGH = re.compile(r"the (\w+) of X")
 _CONJUNCTION = re.compile(r",? (?:or|and) ")
 
@@ -40,15 +41,20 @@ def _cues(question: str) -> set[str]:
 def is_comparison(question: str) -> bool:
     cues = _cues(question)
     is_choice = "or" in cues and bool(cues & _RANKING)
-    is_match = "and" in cues and bool(cues & {"same", "both"}) and asks_yes_or_no(question)
+    is_match = "and" in cues and bool(cues & {"both", *_ALIKE}) and asks_yes_or_no(question)
     return (is_choice or is_match) and len(named_in(question)) > 1
 
 
+def is_of_both(question: str) -> bool:
+    """Whether it asks if one thing is true of each, as in "Are A and B both chemists?"."""
+    return asks_yes_or_no(question) and not _cues(question) & _ALIKE
+
+
 def sketches(question: str, pair: Sequence[str], ask: str) -> list[Sketch]:
-    things = _things(question, pair)
-    if not things:
+    things, ask = _things(question, pair), _completed(question, ask)
+    can_be_ranked = ask.startswith(("When", "How", "What", "In what year", "In which year"))
+    if not things or not (asks_yes_or_no(question) or can_be_ranked):
         return []
-    ask = _completed(question, ask)
     # "When was the author of X born?" is two look-ups, if the question too speaks of authors.
     role = next((m for m in _THROUGH.finditer(ask) if _is_a_role(m[1], ask, question)), None)
     ask = re.sub(r"^How old is (.*)\?", r"When was \1 born?", ask)
@@ -65,6 +71,9 @@ def sketches(question: str, pair: Sequence[str], ask: str) -> list[Sketch]:
 
 def _completed(question: str, ask: str) -> str:
     """Names cannot be ranked or matched by country: the model stopped a step short."""
+    borrowed = re.search(r"(?<= of )the (\w+) of (?=X)", ask)
+    if borrowed and not terms(borrowed[1]) <= terms(question):  # From the prompt's examples.
+        ask = ask.replace(borrowed[0], "")
     person = re.fullmatch(r"Who (?:is|was) (the \w+ of X)\?", ask)
     cues = _cues(question)
     if person and cues & {"died", "die"}:
@@ -112,7 +121,9 @@ def _restated(value: str) -> str | None:
 def _operation(question: str, values: Sequence[str]) -> Operation | None:
     cues = _cues(question)
     if asks_yes_or_no(question):
-        return "all_yes" if all(v in ("yes", "no") for v in values) else "equal"
+        if all(value in ("yes", "no") for value in values):
+            return "all_yes"
+        return "different" if "different" in cues else "equal"
     are_dates = all(map(calendar_date, values))
     least, greatest = (_EARLIER | _OLDER, _LATER | _YOUNGER)
     if not (are_dates and cues & (least | greatest)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from treeseeker.judges.findings import is_quotable
+from treeseeker.state.facts import Assertion
 from treeseeker.state.steps import Excerpt, Finding, Reading
 from treeseeker.state.views import StepView
 from treeseeker.state.words import clip, coverage, most_relevant, terms, tokens
@@ -27,14 +28,14 @@ def glean(view: StepView, excerpts: Sequence[Excerpt]) -> Reading:
             usable = [n for n in usable if coverage(old.value, excerpt.sentence(n)) >= _REWORDED]
             for number in most_relevant(old.value, usable, excerpt.sentence, 1):
                 same = {"entity": old.entity, "attribute": old.attribute}
-                reading.findings.append(_finding(excerpt, number).model_copy(update=same))
+                reading.findings.append(extract_of(excerpt, number).model_copy(update=same))
         elif len(wanted & terms(f"{excerpt.source.title} {excerpt.text}")) >= min(2, len(wanted)):
             best = most_relevant(view.goal, usable, excerpt.sentence, _PER_PASSAGE)
-            reading.findings += [_finding(excerpt, number) for number in sorted(best)]
+            reading.findings += [extract_of(excerpt, number) for number in sorted(best)]
     return reading
 
 
-def _finding(excerpt: Excerpt, number: int) -> Finding:
+def extract_of(excerpt: Excerpt, number: int) -> Finding:
     """Its attribute is its words, so two sentences conflict only where just a figure differs."""
     text = clip(excerpt.sentence(number), 500)
     return Finding(
@@ -44,3 +45,7 @@ def _finding(excerpt: Excerpt, number: int) -> Finding:
         statement=text,
         quote=excerpt.quote(number, number),
     )
+
+
+def is_extract(fact: Assertion) -> bool:
+    return fact.value == fact.statement

@@ -2,7 +2,7 @@
 
 import re
 
-from treeseeker.judges import chains, comparisons
+from treeseeker.judges import chains, clauses, comparisons
 from treeseeker.judges.subjects import named_in, subject_of
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact
@@ -45,12 +45,14 @@ class Planner:
 
     async def _steps(self, question: str) -> list[Sketch]:
         if comparisons.is_comparison(question):
-            pair = await self._model.ask(
-                Request("plan", compact.PairReply, compact.pair(question), 80), self._meter
-            )
+            schema = compact.TraitReply if comparisons.is_of_both(question) else compact.PairReply
+            request = Request("plan", schema, compact.pair(question), 80)
+            pair = await self._model.ask(request, self._meter)
             return comparisons.sketches(question, pair.pair, pair.ask) if pair else []
         if not chains.may_have_steps(question):
             return []
+        if steps := clauses.steps(question):
+            return chains.as_goals(steps)
         chain = await self._model.ask(
             Request("plan", compact.ChainReply, compact.chain(question), 120), self._meter
         )

@@ -4,11 +4,14 @@ Every name in the examples is invented, so one that leaks into a reply matches n
 """
 
 from collections.abc import Iterable
+from typing import Literal
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import Field
 
 from treeseeker.prompts.template import Reply, inert
+
+_WORDS = "[A-WYZa-z0-9 -]{0,70}"
 
 
 class ChainReply(Reply):
@@ -17,7 +20,11 @@ class ChainReply(Reply):
 
 class PairReply(Reply):
     pair: list[str] = Field(min_length=2, max_length=2)
-    ask: str = Field(pattern=r"^[A-Z][a-z ]{0,60} X[a-z ]{0,60}\?$")
+    ask: str = Field(pattern=rf"^[A-Z]{_WORDS} X{_WORDS}\?$")
+
+
+class TraitReply(PairReply):
+    ask: str = Field(pattern=rf"^(Is|Was|Does|Did|Has) X [a-z]{_WORDS}\?$")
 
 
 class AspectReply(Reply):
@@ -31,6 +38,10 @@ class BlankReply(Reply):
 
 class ValueReply(Reply):
     answer: str = Field(max_length=120)
+
+
+class VerdictReply(ValueReply):
+    answer: Literal["yes", "no"]
 
 
 def _lesson(instruction: str, examples: Iterable[tuple[str, Reply]]) -> list[BaseMessage]:
@@ -91,6 +102,10 @@ _PAIRS = {
     "Do the authors of Grey Harbour and Ten Lamps have the same nationality?": (
         ["Grey Harbour", "Ten Lamps"],
         "What is the nationality of the author of X?",
+    ),
+    "Are both Tessel and Grey Harbour Danish types of cheese?": (
+        ["Tessel", "Grey Harbour"],
+        "Is X a Danish type of cheese?",
     ),
     "Which college has more students, Thale or Marrow Hill?": (
         ["Thale", "Marrow Hill"],
@@ -164,6 +179,53 @@ _READ = _lesson(
 )
 
 
+_THROUGH = [
+    (
+        "Dora Quill is an Irish singer, best known for fronting Night Ferry. "
+        "Night Ferry was a folk band of the 1970s. It recorded three albums for Tessel Records.",
+        "Dora Quill sang in a folk band that was signed to which label?",
+        "Tessel Records",
+    ),
+    (
+        "Edwin Thale (born 1950) is an architect who won the Lemmer Prize. "
+        "Korvin Tower is a lighthouse by Jan Reiner and Edwin Thale, finished in 1988.",
+        "Which winner of the Lemmer Prize worked on Korvin Tower?",
+        "Edwin Thale",
+    ),
+    (
+        "Piet Lund was a Danish chemist and essayist. Anna Roake is an Irish poet and essayist.",
+        "Piet Lund and Anna Roake have which occupation in common?",
+        "essayist",
+    ),
+    (
+        "Brevik Mill is a paper mill in Oru, owned by Marrow Hill. "
+        "Marrow Hill is a company with 240 employees, founded in 1902 in Ghent.",
+        "Brevik Mill belongs to a company with how many employees?",
+        "240",
+    ),
+    (
+        "Hugo Marsh is a Welsh cyclist. Li Wenda is a Chinese painter and printmaker.",
+        "Who makes prints, Hugo Marsh or Li Wenda?",
+        "Li Wenda",
+    ),
+]
+_READ_THROUGH = _lesson(
+    "Answer with a few words copied from the text.",
+    ((_reading(text, question), ValueReply(answer=answer)) for text, question, answer in _THROUGH),
+)
+
+_VERDICTS: list[tuple[str, str, Literal["yes", "no"]]] = [
+    ("Piet Lund was a Danish chemist and essayist.", "Was Piet Lund an essayist?", "yes"),
+    ("Anna Roake is an Irish poet.", "Is Anna Roake a chemist?", "no"),
+    ("Oru is a hamlet in Tarn Province, Chile.", "Is Oru in Peru?", "no"),
+    ("Night Ferry is an Irish folk and rock band.", "Is Night Ferry a folk band?", "yes"),
+]
+_VERDICT = _lesson(
+    "Answer yes or no, going by the text.",
+    ((_reading(text, question), VerdictReply(answer=said)) for text, question, said in _VERDICTS),
+)
+
+
 def chain(question: str) -> list[BaseMessage]:
     return [*_CHAIN, HumanMessage(inert(question))]
 
@@ -182,3 +244,11 @@ def blank(sentence: str) -> list[BaseMessage]:
 
 def read(text: str, question: str) -> list[BaseMessage]:
     return [*_READ, HumanMessage(_reading(text, question))]
+
+
+def read_through(text: str, question: str) -> list[BaseMessage]:
+    return [*_READ_THROUGH, HumanMessage(_reading(text, question))]
+
+
+def verdict(text: str, question: str) -> list[BaseMessage]:
+    return [*_VERDICT, HumanMessage(_reading(text, question))]

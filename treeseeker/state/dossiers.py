@@ -128,6 +128,8 @@ class Dossier:
     is_whole: bool
     """Whether the plan was carried through, so that `final` answers the whole question."""
     disputes: list[list[str]]
+    is_plural: bool
+    """Whether `final` has the members of one list, and not rivals."""
 
     @property
     def derived(self) -> list[Answer]:
@@ -163,4 +165,5 @@ def dossier(run: Run) -> Dossier:
         final=plan.final_answers(run),
         is_whole=plan.is_complete(run) or is_unplanned,
         disputes=[d.facts for d in run.open_disputes() if set(d.facts) <= set(ids)][-6:],
+        is_plural=any(plan.is_plural(run, goal) for goal, _ in plan.final_answers(run)[:1]),
     )

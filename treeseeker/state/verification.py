@@ -97,11 +97,7 @@ def verbatim_draft(run: Run, dossier: Dossier) -> Draft:
 def plain_draft(dossier: Dossier) -> Draft:
     """The goals' own answers, with one claim for each fact or derivation behind them."""
     facts = {item.fact.id: item for item in dossier.facts}
-    taken = dossier.final[:1]
-    if taken:
-        goal = taken[0][0]
-        is_list = goal.kind == "list" or any(g.origin for g, _ in dossier.final)
-        taken = dossier.final if is_list and not dossier.disputes else taken
+    taken = dossier.final if dossier.is_plural and not dossier.disputes else dossier.final[:1]
     ids = [id for goal, answer in taken for id in goal.grounds + answer.facts]
     ids = ids or [id for goal in dossier.goals for answer in goal.answers for id in answer.facts]
     claims = [

@@ -1,0 +1,61 @@
+"""The pages to read for a question that describes more than it names, and was not split.
+
+Its parts are often spread over two pages, of which one names the other.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import combinations
+
+from treeseeker.judges.subjects import ON_TOPIC, aboutness, named_in, unqualified
+from treeseeker.state.steps import Excerpt
+from treeseeker.state.words import contains, coverage, terms
+
+_ENOUGH = 0.5
+"""The share of the question's terms that the pages must have between them."""
+_PER_PLACE, _UNLINKED = 0.03, 0.15
+"""What a choice loses for each place down the results, and if its pages are strangers."""
+
+
+def best_pages(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """One passage or two, which cover most of the question. Rare terms count more."""
+    held = [terms(question) & terms(labelled(excerpt)) for excerpt in excerpts]
+    holders = Counter(term for has in held for term in has)
+
+    def weight(found: frozenset[str]) -> float:
+        return sum(holders[term] ** -0.5 for term in sorted(found))
+
+    whole = weight(frozenset(holders)) or 1
+    bears = [_bears_on(question, excerpt) for excerpt in excerpts]
+    options = [
+        (weight(held[n]) / whole - _PER_PLACE * (2 * n + 0.5), [excerpt])
+        for n, excerpt in enumerate(excerpts)
+        if bears[n]
+    ]
+    for (m, a), (n, b) in combinations(enumerate(excerpts), 2):
+        linked = _names(a.text, b) or _names(b.text, a)
+        if a.source.uri == b.source.uri or (_name(a) and _name(a) == _name(b)):
+            continue
+        if bears[m] + bears[n] + linked >= 2:
+            is_joined = linked or (_names(question, a) and _names(question, b))
+            lost = _PER_PLACE * (m + n) + _UNLINKED * (not is_joined)
+            options.append((weight(held[m] | held[n]) / whole - lost, [a, b]))
+    _, pages = max(options, key=lambda option: option[0], default=(0, []))
+    return pages if coverage(question, " ".join(map(labelled, pages))) >= _ENOUGH else []
+
+
+def labelled(excerpt: Excerpt) -> str:
+    return " ".join([excerpt.source.title, *excerpt.shown])
+
+
+def _bears_on(question: str, excerpt: Excerpt) -> bool:
+    names = named_in(question) or [""]
+    return any(aboutness(excerpt, question, name) >= ON_TOPIC for name in names)
+
+
+def _name(excerpt: Excerpt) -> str:
+    return unqualified(excerpt.source.title).partition(", ")[0]
+
+
+def _names(text: str, excerpt: Excerpt) -> bool:
+    return contains(text, _name(excerpt))
