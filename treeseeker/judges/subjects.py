@@ -11,7 +11,9 @@ from treeseeker.state.words import STOP_WORDS, contains, coverage, same_words, t
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _JOINERS = {"of", "the", "de", "la", "von", "van", "der", "del", "da", "di", "on", "in", "a", "&"}
+_DOT_IN_INITIALS = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\.)")
 _ON_TOPIC = 0.5
+_MOST_OF_A_NAME = 0.75
 
 UNRELATED, ON_TOPIC, MENTIONED, NAMED_IN_TITLE, TITLED, EXACT = range(6)
 
@@ -62,4 +64,19 @@ def aboutness(excerpt: Excerpt, question: str, subject: str) -> int:
         return TITLED
     if contains(title, name) or (len(tokens(bare)) > 1 and within(bare, name)):
         return NAMED_IN_TITLE
-    return MENTIONED if contains(f"{excerpt.heading or ''} {text}", name) else UNRELATED
+    text = f"{excerpt.heading or ''} {text}"
+    if contains(text, name):
+        return MENTIONED
+    return ON_TOPIC if _is_reworded(name, f"{title}. {text}") else UNRELATED
+
+
+def _is_reworded(name: str, text: str) -> bool:
+    """Whether the text has the name spelled out, with middle names, or in another order."""
+    name, text = (_DOT_IN_INITIALS.sub("", words) for words in (name, text))
+    first, *rest = map(re.escape, name.split())
+    if name.isupper() and name.isalpha() and len(name) > 2:
+        return bool(re.search(r"\b" + r"[a-z'’]+ (?:(?:of|the|and|at|for) )*".join(name), text))
+    if len(rest) == 1:
+        return bool(re.search(rf"\b{first}( [A-Z][\w.-]*){{1,3}} {rest[0]}\b", text))
+    has_figures = {term for term in terms(name) if term.isdigit()} <= terms(text)
+    return len(terms(name)) > 2 and has_figures and coverage(name, text) >= _MOST_OF_A_NAME
