@@ -1,10 +1,9 @@
 """Fits nodes to LangGraph: validates the JSON that they read, and streams the events they log."""
 
-from collections.abc import Awaitable, Callable, Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable
 
 from langchain_core.messages import AIMessage
-from langchain_core.runnables import Runnable, RunnableConfig, RunnableLambda
+from langchain_core.runnables import RunnableConfig
 from langgraph.config import get_stream_writer
 from langgraph.runtime import get_runtime
 from langgraph.types import Overwrite
@@ -13,7 +12,7 @@ from treeseeker.errors import SettingsError
 from treeseeker.graph import opening
 from treeseeker.graph.channels import BranchState, Json, State
 from treeseeker.graph.equipment import Equipment
-from treeseeker.graph.loop import wait_for
+from treeseeker.graph.runnables import Node
 from treeseeker.nodes.desk import Desk
 from treeseeker.nodes.step import Step, steps_of
 from treeseeker.nodes.update_memory import update_memory
@@ -24,21 +23,8 @@ from treeseeker.state.run import Run
 from treeseeker.state.steps import Observation
 from treeseeker.state.words import fingerprint
 
-Node = Runnable[Any, Json]
 RunNode = Callable[[Run, Desk], Awaitable[Run]]
 StepNode = Callable[[Step, Desk], Awaitable[Step]]
-
-
-def _node(work: Callable[[Any, RunnableConfig], Coroutine[Any, Any, Json]], name: str) -> Node:
-    """A node that serves `invoke` as well as `ainvoke`."""
-
-    def blocking(state: Json, config: RunnableConfig) -> Json:
-        return wait_for(work(state, config))
-
-    async def awaited(state: Json, config: RunnableConfig) -> Json:
-        return await work(state, config)
-
-    return RunnableLambda(blocking, afunc=awaited, name=name)
 
 
 def _sent(run: Run) -> list[Json]:
@@ -83,7 +69,7 @@ class Adapters:
             events += update["events"]
             return update | {"question": "", "events": Overwrite(events), **_cleared()}
 
-        return _node(work, "begin")
+        return Node(work)
 
     def on_run(self, node: RunNode, then: Callable[[Run], Json] = lambda run: {}) -> Node:
         async def work(state: State, config: RunnableConfig) -> Json:
@@ -93,7 +79,7 @@ class Adapters:
             run = await node(run, await self._equipment.desk(config))
             return then(run) | _saved(run)
 
-        return _node(work, node.__name__)
+        return Node(work)
 
     def on_step(self, node: StepNode, *, is_last: bool = False) -> Node:
         async def work(state: BranchState, config: RunnableConfig) -> Json:
@@ -102,14 +88,14 @@ class Adapters:
             is_over = is_last or not step["observation"]["decision"]["action"]
             return {"observations": [step["observation"]]} if is_over else {"step": step}
 
-        return _node(work, node.__name__)
+        return Node(work)
 
     def merge(self) -> Node:
         async def work(state: State, config: RunnableConfig) -> Json:
             seen = [Observation.model_validate(item) for item in state["observations"]]
             return _saved(update_memory(Run.model_validate(state["run"]), seen)) | _cleared()
 
-        return _node(work, "update_memory")
+        return Node(work)
 
     def steps(self, run: Run) -> Json:
         return {"steps": [s.model_dump(mode="json") for s in steps_of(run, self._equipment.policy)]}

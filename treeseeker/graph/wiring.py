@@ -1,7 +1,8 @@
 """The graph."""
 
+from collections.abc import Callable
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
@@ -12,6 +13,7 @@ from treeseeker.graph.adapters import Adapters
 from treeseeker.graph.channels import BranchState, Input, Observations, Output, State
 from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.opening import Start
+from treeseeker.graph.runnables import Router
 from treeseeker.nodes.amend import amend
 from treeseeker.nodes.backtrack import backtrack
 from treeseeker.nodes.challenge import challenge
@@ -50,7 +52,7 @@ def wire(
     branch.add_node("run_tools", fit.on_step(run_tools))
     branch.add_node("extract", fit.on_step(extract, is_last=True))
     branch.add_edge(START, "operate")
-    branch.add_conditional_edges("operate", routing.after_operate)
+    _route(branch, "operate", routing.after_operate)
     branch.add_edge("run_tools", "extract")
     branch.add_edge("extract", END)
 
@@ -73,20 +75,20 @@ def wire(
     graph.add_node("verify", fit.on_run(verify, then=fit.output))
 
     graph.add_edge(START, "begin")
-    graph.add_conditional_edges("begin", routing.after_begin)
+    _route(graph, "begin", routing.after_begin)
     graph.add_edge("amend", "check_conflicts")
-    graph.add_conditional_edges("decompose", routing.after_decompose)
+    _route(graph, "decompose", routing.after_decompose)
     graph.add_edge("review_plan", "select_frontier")
-    graph.add_conditional_edges("select_frontier", routing.after_frontier)
-    graph.add_conditional_edges("decide", routing.after_decide, ["search_goal", "update_memory"])
+    _route(graph, "select_frontier", routing.after_frontier)
+    _route(graph, "decide", routing.after_decide, "search_goal", "update_memory")
     graph.add_edge("search_goal", "update_memory")
     graph.add_edge("update_memory", "check_conflicts")
-    graph.add_conditional_edges("check_conflicts", routing.after_checking)
-    graph.add_conditional_edges("confirm_conflicts", routing.after_confirming)
+    _route(graph, "check_conflicts", routing.after_checking)
+    _route(graph, "confirm_conflicts", routing.after_confirming)
     graph.add_edge("backtrack", "resolve_goals")
-    graph.add_conditional_edges("resolve_goals", routing.after_resolving)
+    _route(graph, "resolve_goals", routing.after_resolving)
     graph.add_edge("replan", "select_frontier")
-    graph.add_conditional_edges("challenge", routing.after_challenge)
+    _route(graph, "challenge", routing.after_challenge)
     graph.add_edge("synthesize", "verify")
     graph.add_edge("verify", END)
     about = {
@@ -95,3 +97,11 @@ def wire(
         "treeseeker_version": _VERSION,
     }
     return graph.compile(checkpointer, name="treeseeker").with_config(metadata=about)
+
+
+def _route(
+    graph: StateGraph[Any, Any, Any, Any], source: str, router: Callable[[Any], Any], *ends: str
+) -> None:
+    """Without `ends`, they are those that the router's return type names."""
+    targets = ends or get_args(get_type_hints(router)["return"])
+    graph.add_conditional_edges(source, Router(router), list(targets))

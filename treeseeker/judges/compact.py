@@ -44,8 +44,10 @@ class CompactJudge:
         return None
 
     async def extract(self, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
-        if view.kind == "findings" or (view.challenged and gleaning.is_extract(view.challenged)):
+        if view.kind == "findings":
             return gleaning.glean(view, excerpts)
+        if (link := view.challenged) and gleaning.is_extract(link):
+            return gleaning.glean(view, [e for e in excerpts if e.source.title == link.entity])
         return await Reader(self._model, view, meter).read(excerpts)
 
     async def propose(self, brief: Brief, clashes: Sequence[Clash], meter: Meter) -> list[int]:

@@ -37,7 +37,7 @@ class Inquiry:
         """The passages most surely about the subject."""
         ranks = [subjects.aboutness(e, self.question, self.subject) for e in excerpts]
         ranked = [(rank, e) for rank, e in zip(ranks, excerpts, strict=True) if rank]
-        if self.is_second_opinion:
+        if self.is_second_opinion or asks_yes_or_no(self.question):
             ranked = [(rank, e) for rank, e in ranked if self._is_addressed_by(e, rank)]
         best = max((rank for rank, _ in ranked), default=0)
         return [excerpt for rank, excerpt in ranked if rank == best][:_MAX_READS]
@@ -50,8 +50,9 @@ class Inquiry:
             return rank == subjects.EXACT or same_words(excerpt.source.title, self.subject)
         if rank >= subjects.TITLED:
             return True
-        name = subjects.unqualified(self.subject)
-        return any(contains(text, name) and self.relation & terms(text) for text in excerpt.shown)
+        name, most = subjects.unqualified(self.subject), _NEARLY_ALL * len(self.relation)
+        naming = (text for text in excerpt.shown if contains(text, name))
+        return any(len(self.relation & terms(text)) >= most for text in naming)
 
     def gist(self, excerpt: Excerpt, room: int) -> str:
         """The opening sentence and the most relevant others, in their order."""

@@ -15,6 +15,8 @@ _ENOUGH = 0.5
 """The share of the question's terms that the pages must have between them."""
 _PER_PLACE, _UNLINKED = 0.03, 0.15
 """What a choice loses for each place down the results, and if its pages are strangers."""
+_NAMED = 0.05
+"""What it gains for a page whose title is in the question."""
 
 
 def best_pages(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
@@ -27,8 +29,9 @@ def best_pages(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
     whole = weight(frozenset(holders)) or 1
     bears = [_bears_on(question, excerpt) for excerpt in excerpts]
+    lost = [_PER_PLACE * n - _NAMED * _names(question, e) for n, e in enumerate(excerpts)]
     options = [
-        (weight(held[n]) / whole - _PER_PLACE * (2 * n + 0.5), [excerpt])
+        (weight(held[n]) / whole - lost[n] - _PER_PLACE * (n + 0.5), [excerpt])
         for n, excerpt in enumerate(excerpts)
         if bears[n]
     ]
@@ -38,8 +41,8 @@ def best_pages(question: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
             continue
         if bears[m] + bears[n] + linked >= 2:
             is_joined = linked or (_names(question, a) and _names(question, b))
-            lost = _PER_PLACE * (m + n) + _UNLINKED * (not is_joined)
-            options.append((weight(held[m] | held[n]) / whole - lost, [a, b]))
+            share = weight(held[m] | held[n]) / whole - _UNLINKED * (not is_joined)
+            options.append((share - lost[m] - lost[n], [a, b]))
     _, pages = max(options, key=lambda option: option[0], default=(0, []))
     return pages if coverage(question, " ".join(map(labelled, pages))) >= _ENOUGH else []
 

@@ -1,6 +1,5 @@
 """How a chat model is asked for JSON of a given shape and length, and what it has refused."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from langchain_core.runnables import RunnableConfig
 
 from treeseeker.models.prices import fewest_tokens, most_tokens
 from treeseeker.models.request import Request
-from treeseeker.models.schemas import LIMITS, strict_schema
+from treeseeker.models.schemas import LIMITS, schema_text, strict_schema
 
 ABOUT_FORMAT = re.compile(
     r"schema|(?<!in)format|json|tool|function|structured|grammar|output_config"
@@ -54,7 +53,7 @@ class Dialect:
     def prepare(self, request: Request[Any], follow_up: Sequence[BaseMessage]) -> Call:
         mode = next(mode for mode in self.modes if mode not in self.refused)
         messages = [*request.messages, *follow_up]
-        schema = json.dumps(strict_schema(request.schema), ensure_ascii=False)
+        schema = schema_text(request.schema)
         # A model that took a tool and then wrote prose may never have been shown the tool.
         if self.needs_telling(mode) or (follow_up and mode == "tool"):
             messages = _told(messages, schema)

@@ -1,5 +1,6 @@
 """A reply's pydantic model as the JSON Schema that providers accept in their strict modes."""
 
+import json
 from collections.abc import Collection
 from functools import lru_cache
 from typing import Any
@@ -24,7 +25,13 @@ def strict_schema(reply: type[BaseModel], in_words: Collection[str] = ()) -> dic
 
     The limits named by `in_words` move into descriptions, for providers that refuse them.
     """
-    schema = _json_schema(reply)
+    schema: dict[str, Any] = json.loads(schema_text(reply, tuple(in_words)))
+    return schema
+
+
+@lru_cache(maxsize=256)
+def schema_text(reply: type[BaseModel], in_words: tuple[str, ...] = ()) -> str:
+    schema = reply.model_json_schema()
 
     def strict(node: dict[str, Any]) -> dict[str, Any]:
         if "$ref" in node:
@@ -46,9 +53,4 @@ def strict_schema(reply: type[BaseModel], in_words: Collection[str] = ()) -> dic
             node["description"] = " ".join([node.get("description", ""), *words]).strip()
         return node
 
-    return strict(schema)
-
-
-@lru_cache(maxsize=128)
-def _json_schema(reply: type[BaseModel]) -> dict[str, Any]:
-    return reply.model_json_schema()
+    return json.dumps(strict(schema), ensure_ascii=False)

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from treeseeker.state.words import STOP_WORDS, contains, same_words, terms, tokens, within
@@ -46,13 +47,14 @@ class Number(NamedTuple):
         return self.written * self.scale
 
 
-def numbers(text: str) -> list[Number]:
+@lru_cache(maxsize=4096)
+def numbers(text: str) -> tuple[Number, ...]:
     """The numbers written in digits, each with the scale word that follows it."""
-    return [
+    return tuple(
         Number(-part if match["sign"] else part, _SCALES.get(match["scale"], 1.0))
         for match in _NUMBER.finditer(unicodedata.normalize("NFKC", text).lower())
         for part in _read_digits(match["digits"])
-    ]
+    )
 
 
 def _read_digits(digits: str) -> list[float]:
@@ -86,6 +88,7 @@ def numbers_occur(claim: str, source: str) -> bool:
     return all(any(math.isclose(n.value, k) for k in known) for n in numbers(claim))
 
 
+@lru_cache(maxsize=4096)
 def calendar_date(text: str) -> tuple[int, ...] | None:
     """(year), (year, month) or (year, month, day), for a value that is a date and no more."""
     words = [word for word in tokens(text) if word not in _DATE_FILLERS]
@@ -120,6 +123,7 @@ def same_value(a: str, b: str) -> bool:
     return same_words(_unit(a), _unit(b)) and numbers_occur(a, b) and numbers_occur(b, a)
 
 
+@lru_cache(maxsize=4096)
 def _unit(value: str) -> str:
     return _NUMBER.sub(" ", value.lower())
 

@@ -24,6 +24,8 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 @lru_cache(maxsize=8192)
 def tokens(text: str) -> tuple[str, ...]:
+    if text.isascii():
+        return tuple(_TOKEN.findall(text.lower()))
     letters = unicodedata.normalize("NFKD", text.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return tuple(_TOKEN.findall(bare.casefold().translate(_UNACCENTED)))
