@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from treeseeker.judges import countries, spreads, subjects
-from treeseeker.judges.comparisons import asks_yes_or_no
+from treeseeker.judges.comparisons import asks_yes_or_no, offers_a_choice
 from treeseeker.judges.findings import is_quotable
 from treeseeker.judges.fit import fitting
 from treeseeker.judges.gleaning import extract_of, is_extract
@@ -120,6 +120,8 @@ def _found(inquiry: Inquiry, excerpt: Excerpt, said: str) -> Finding | None:
         value = countries.as_written(" ".join(excerpt.shown), value) or value
     is_verdict = asks_yes_or_no(inquiry.question)
     holders = [n for n in numbers if is_verdict or states(excerpt.sentence(n), value)]
+    if offers_a_choice(inquiry.question) and contains(excerpt.source.title, value):
+        holders = list(numbers)  # Its own page is all about it, however it is called there.
     if not holders:
         return None
     [last] = most_relevant(" ".join(inquiry.relation), holders, excerpt.sentence, 1)

@@ -79,4 +79,4 @@ def _is_reworded(name: str, text: str) -> bool:
     if len(rest) == 1:
         return bool(re.search(rf"\b{first}( [A-Z][\w.-]*){{1,3}} {rest[0]}\b", text))
     has_figures = {term for term in terms(name) if term.isdigit()} <= terms(text)
-    return len(terms(name)) > 2 and has_figures and coverage(name, text) >= _MOST_OF_A_NAME
+    return len(rest) > 1 and has_figures and coverage(name, text) >= _MOST_OF_A_NAME
