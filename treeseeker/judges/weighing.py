@@ -6,9 +6,13 @@ from treeseeker.judges.countries import country
 from treeseeker.judges.interface import Ruling
 from treeseeker.state.dossiers import Backed, Clash
 from treeseeker.state.values import compatible, states
-from treeseeker.state.words import same_words, tokens
+from treeseeker.state.words import same_words, terms, tokens
 
 _QUALIFIER = re.compile(r"\((.+?)\)\s*$")
+_INTRODUCTION = re.compile(r"\b(is|are|was|were) (an?|the|one of)\b")
+_PARTICULAR = re.compile(r"\b[A-Z]\w+|\d{3,}")
+_FEWEST_PARTICULARS = 4
+_SHARED = 0.45
 
 
 def conflicts(clash: Clash) -> bool:
@@ -28,7 +32,22 @@ def _are_namesakes(a: Backed, b: Backed) -> bool:
     """Titles such as "Mercury (bank)" and "Mercury (airline)" tell two things apart."""
     titles = [side.quotes[0].source.title for side in (a, b)]
     names = [_QUALIFIER.sub("", title) for title in titles]
-    return bool(tokens(names[0])) and same_words(*names) and not same_words(*titles)
+    if tokens(names[0]) and same_words(*names):
+        return not same_words(*titles)
+    return _are_introduced_differently(a, b)
+
+
+def _are_introduced_differently(a: Backed, b: Backed) -> bool:
+    """Each passage says what its subject is, and most of their other names and figures differ."""
+    texts = [f"{q.before} {q.text} {q.after}" for q in (a.quotes[0], b.quotes[0])]
+    in_question = terms(f"{a.fact.attribute} {a.fact.value} {b.fact.value}")
+    first, second = (terms(" ".join(_PARTICULAR.findall(text))) - in_question for text in texts)
+    fewest = min(len(first), len(second))
+    return (
+        all(map(_INTRODUCTION.search, texts))
+        and fewest >= _FEWEST_PARTICULARS
+        and len(first & second) < _SHARED * fewest
+    )
 
 
 def weigh(clash: Clash) -> Ruling:
