@@ -10,9 +10,12 @@ from treeseeker.state.words import STOP_WORDS, terms
 
 _MAX_STEPS = 4
 _NOUN = rf"(?!(?:{'|'.join(sorted(STOP_WORDS))}) )[\w-]+"
+_PREPOSITION = "(?:in|on|at|for|from|to|with|by|after|of|as)"
 _DESCRIBED = re.compile(
     rf"\b(?:the|an?) (?:{_NOUN} ){{0,5}}(?=[a-z]){_NOUN},? "
-    r"(?:(?:in|on|at|for|from|to|with|by|after) )?(?P<pronoun>which|that|where|who|whom|whose) "
+    rf"(?:(?:{_PREPOSITION} )?(?P<pronoun>which|that|where|who|whom|whose) "
+    # With no pronoun, as in "the town Ann Ek is from".
+    rf"|(?=(?:the )?[A-Z][^,]* (?:is|was|are|were)(?: [a-z]+)? {_PREPOSITION}$))"
 )
 _ASKS = re.compile(r"\b(what|which|who|whose|when|where|why|how)\b", re.I)
 _ASKS_ANEW = re.compile(r"\b(what|how)\b|\b(which|who) ?\w*$", re.I)
@@ -21,7 +24,9 @@ _AWAITS_VERB = re.compile(
     r"(?:the (?:\w+ ){1,3}of )*",
     re.I,
 )
-_LAST_VERB = re.compile(r"(?<=\S) [a-z]+( (?:in|on|at|for|from|to|with|by|of|as))?$")
+_LAST_VERB = re.compile(rf"(?<=\S) [a-z]+( {_PREPOSITION})?$")
+_VERB_IS_LOST = re.compile(r"\b(did|does|do)\b.*( [a-z]+){4}$")
+"""The question's own verb is somewhere among the clause's last words."""
 
 
 def steps(question: str) -> list[str]:
@@ -42,6 +47,8 @@ def _split(question: str) -> tuple[str, str, str] | None:
         return None
     before, clause, after = question[: match.start()], question[match.end() :], ""
     if _AWAITS_VERB.fullmatch(before) and (verb := _LAST_VERB.search(clause)):
+        if _VERB_IS_LOST.search(question):
+            return None
         clause, after = clause[: verb.start()], verb[0]
     is_anchored = "#" in clause or named_in(f"of {clause}")
     is_left_asking = _ASKS.search(before) and terms(before + after) - {"name"}
