@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import treeseeker
 from tests.scripted import Library, Page, ScriptedModel
 
@@ -80,3 +82,69 @@ def test_a_question_that_the_drafts_value_cannot_answer_checks_nothing():
     replies = {("Visby.",): {"question": "When was Ann Ek born?", "answer": "Visby"}}
     result = treeseeker.check("Ann Ek was born in Visby.", **compact(replies, ANN))
     assert [verdict.verdict for verdict in result.verdicts] == ["not_checkable"]
+
+
+SINGER = Page("Dora Quill", "Dora Quill is an Irish singer. She fronted Tern.")
+BAND = Page("Tern", "Tern was a folk band. It was signed to Vaxa.", found_by="Dora")
+SIGNED = "Dora Quill fronted a folk band signed to which label?"
+NO_PLAN = {("label?",): {"steps": [SIGNED]}}
+
+
+def test_a_descriptive_question_is_read_across_two_pages_and_cites_the_link():
+    replies = {("Text:", "fronted Tern", "to Vaxa"): {"answer": "Vaxa"}} | NO_PLAN
+    result = treeseeker.ask(SIGNED, **compact(replies, SINGER, BAND))
+    assert (result.answer, result.disputes) == ("Vaxa", [])
+    assert [item.source.title for item in result.evidence] == ["Dora Quill", "Tern"]
+    assert all(claim.verified for claim in result.claims)
+
+
+def test_a_page_that_fits_the_description_but_has_no_link_to_the_name_is_not_read():
+    stranger = Page("Skua", "Skua was a folk band, signed to the label Roma.", found_by="Dora")
+    replies = reads("Roma", "Roma") | reads("Tern", "unknown") | NO_PLAN
+    assert treeseeker.ask(SIGNED, **compact(replies, SINGER, stranger)).answer is None
+
+
+@pytest.mark.parametrize(("trade", "answer"), [("poet", "yes"), ("judge", "no")])
+def test_a_trait_is_asked_of_each_of_two(trade, answer):
+    replies = reads("is a judge", "no") | reads("is a poet", "yes")
+    replies[("both",)] = {"pair": ["Ann Ek", "Bo Lind"], "ask": "Is X a poet?"}
+    pages = Page("Ann Ek", "Ann Ek is a poet."), Page("Bo Lind", f"Bo Lind is a {trade}.")
+    result = treeseeker.ask("Are Ann Ek and Bo Lind both poets?", **compact(replies, *pages))
+    assert (result.status, result.answer) == ("answered", answer)
+
+
+def test_a_shortened_answer_keeps_the_whole_value_in_its_claim():
+    replies = reads("Visby", "Visby, Gotland") | {("born?",): {"steps": ["Where?"]}}
+    page = Page("Ann Ek", "Ann Ek was born in Visby, Gotland.")
+    result = treeseeker.ask("Where was Ann Ek born?", **compact(replies, page))
+    assert result.answer == "Visby"
+    assert result.claims[0].text.endswith("Visby, Gotland")
+
+
+@pytest.mark.parametrize(
+    ("other", "repairs"),
+    [
+        ("Bo Lind, born in Roma, is a Danish goalkeeper for Tresk United since 2011.", 0),
+        ("Bo Lind, born in Roma, is a Swedish chemist at Orla College since 1990.", 1),
+    ],
+)
+def test_a_namesakes_newer_page_repairs_nothing(other, repairs):
+    replies = reads("Visby", "Visby") | reads("Roma", "Roma") | {("born?",): {"steps": ["Where?"]}}
+    first = "Bo Lind, born in Visby, is a Swedish chemist at Orla College since 1990."
+    pages = Page("Staff", first, "2016", "Lind"), Page("People", other, "2024", "Lind")
+    result = treeseeker.ask("Where was Bo Lind born?", **compact(replies, *pages))
+    assert (result.answer, len(result.revisions)) == ("Roma" if repairs else "Visby", repairs)
+
+
+def test_answers_that_follow_from_namesakes_are_not_run_together_as_a_list():
+    replies = reads("Ann Ek is the", "Ann Ek") | reads("Bo Lind is the", "Bo Lind")
+    replies |= reads("Visby", "Visby") | reads("Roma", "Roma") | CHAIN
+    pages = (
+        Page("Orla (town)", "Ann Ek is the mayor of Orla.", found_by="Orla"),
+        Page("Orla (island)", "Bo Lind is the mayor of Orla.", found_by="Orla"),
+        ANN,
+        Page("Bo Lind", "Bo Lind was born in Roma."),
+    )
+    result = treeseeker.ask("Where was the mayor of Orla born?", **compact(replies, *pages))
+    assert result.answer == "Visby"
+    assert "Also found: Bo Lind" in result.assumptions[0]

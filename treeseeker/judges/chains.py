@@ -11,7 +11,8 @@ from treeseeker.state.words import coverage, is_unspaced, terms
 _REFERENCE = re.compile(r"#(\d)")
 _POSSESSED = re.compile(r"#\d(['’]s (\w+))")
 _OF_ANOTHER = re.compile(
-    r"((?:(Who)|What) (?:is|was) the(?: [a-z]+){1,3}? of) (the [a-z]+ of .+?|[A-Z].*['’]s [a-z].+?)\?*"
+    r"((?:(Who)|What) (?:is|was) the(?: [a-z]+){1,3}? of) "
+    r"(the [a-z]+ of .+?|[A-Z].*['’]s [a-z].+?)\?*"
 )
 _KEPT = 0.6
 """The share of the question's terms that a plan must keep."""

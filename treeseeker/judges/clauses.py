@@ -20,7 +20,8 @@ _DESCRIBED = re.compile(
 _ASKS = re.compile(r"\b(what|which|who|whose|when|where|why|how)\b", re.I)
 _ASKS_ANEW = re.compile(r"\b(what|how)\b|\b(which|who) ?\w*$", re.I)
 _AWAITS_VERB = re.compile(
-    r"(?:(?!(?:who|what) (?:is|was|are|were) )(?:\w+ ){1,4}?(?:is|was|are|were|did|does|do)) "
+    r"(?:(?!(?:who|what|how \w+) (?:is|was|are|were) )"
+    r"(?:\w+ ){1,4}?(?:is|was|are|were|did|does|do)) "
     r"(?:the (?:\w+ ){1,3}of )*",
     re.I,
 )
