@@ -165,6 +165,14 @@ async def test_the_challenge_finds_a_correction_that_no_search_met():
     assert (result.answer, len(result.revisions)) == ("Visby", 1)
 
 
+@pytest.mark.parametrize(("text", "reads"), [("Ann Lind sings.", 1), ("Ek moved away.", 2)])
+async def test_a_challenge_pays_for_no_page_that_shares_only_a_first_name(text, reads):
+    script = Script(goal("What is the birthplace of Ann Ek?"))
+    own = Page("Ann Ek", "The birthplace of Ann Ek is Visby.")
+    await research(script, Library(own, Page("News", text, found_by="Visby")))
+    assert len(script.prompts("extract")) == reads
+
+
 async def test_a_fact_with_two_independent_sources_is_not_challenged():
     second = Page(
         "Gazette", "Voters had their say in May. The mayor of Orla is Bo Lind.", found_by=""

@@ -134,6 +134,22 @@ def test_without_the_web_files_are_compared_with_the_commonest_value(office, ter
     assert by_outcome(result) == outcomes | {"unreadable": ["x"]}
 
 
+def test_a_more_exact_file_agrees_with_a_less_exact_one(office):
+    def stances(prompt):
+        judged = []
+        for number, block in enumerate(prompt.split("\nStatement ")[1:], start=1):
+            statement, _, quoted = block.partition("\n")
+            stance = "supports" if "two years" in statement else "unrelated"
+            stance = "contradicts" if "short" in statement + quoted else stance
+            judged.append({"statement": number, "reason": "", "stance": stance})
+        return {"statements": judged}
+
+    office.script = Script(plan=comparing("each other"), extract=warranties, stances=stances)
+    terms = {"a": "24 months from delivery", "b": "two years", "c": "short"}
+    office.write(**{name: f"The warranty of PumpA is {term}." for name, term in terms.items()})
+    assert by_outcome(office.ask("Do they agree?")) == {"agreeing": ["a", "b"], "differing": ["c"]}
+
+
 def test_a_goal_can_aim_at_one_file_at_the_documents_or_at_the_web(office, web):
     asked = "What is the warranty of PumpA?"
     office.write(a="The warranty of PumpA is short.", b="The warranty of PumpA is long.")

@@ -11,7 +11,7 @@ from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Action
 from treeseeker.state.usage import Meter
 from treeseeker.state.views import StepView
-from treeseeker.state.words import clip, fingerprint, most_relevant, terms
+from treeseeker.state.words import clip, coverage, fingerprint, most_relevant, terms
 from treeseeker.tools import narrowing
 from treeseeker.tools.document import Document
 
@@ -93,7 +93,7 @@ def _unread(view: StepView, excerpt: Excerpt) -> Excerpt | None:
     if excerpt.mark(view.goal) in view.read:
         return None
     about = f"{excerpt.source.title} {excerpt.heading or ''} {excerpt.text}"
-    if view.challenged and terms(view.challenged.entity).isdisjoint(terms(about)):
+    if view.challenged and not _may_name(about, view.challenged.entity):
         return None
     wrong = [quote for uri, quote in view.refuted if uri == excerpt.source.uri]
     excerpt.sentences = [
@@ -102,6 +102,12 @@ def _unread(view: StepView, excerpt: Excerpt) -> Excerpt | None:
         if not any(excerpt.text[start:end] in quote for quote in wrong)
     ]
     return excerpt if excerpt.sentences else None
+
+
+def _may_name(text: str, entity: str) -> bool:
+    """By most of its words or by the last. A first name alone would bring in every stranger."""
+    name = entity.partition(" (")[0]
+    return coverage(name, text) > 0.5 or bool(terms(name.rpartition(" ")[2]) & terms(text))
 
 
 def _glimpse(excerpt: Excerpt, focus: str) -> str:

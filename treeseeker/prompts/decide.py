@@ -55,7 +55,8 @@ value + uncertainty - risk, so rate each on its merits.
 - explore: start an untried path, or a new approach of your own (path: null). A path that is a \
 hypothesis names a candidate: search for its name with a constraint that is still unknown.
 - prune: end a live branch that is misleading or has stopped yielding, and leave a cue that warns \
-later steps. It uses the goal's turn and searches nothing, and the branch's facts are kept.
+later steps. It uses the goal's turn and searches nothing, and the branch's facts are kept. Its \
+value is the waste that it would stop.
 
 Give null for exploit and prune where a goal has no live branch, and for any operation that makes \
 no sense. Null for all three ends the goal's search. It then keeps what it has: its findings, \

@@ -62,7 +62,8 @@ them, such as "about" or "up to". For a denial, the words that deny.
 - statement: one plain sentence that stands alone, in the passage's language, with no name or \
 number that the quoted sentences and their title lack.
 
-answers: only where the facts settle the goal, with the facts that show it; otherwise none.
+answers: only where the facts settle the goal, with the facts that show it; otherwise none. A \
+known fact is cited by its number, not recorded again for that.
 - value: words copied from a quoted sentence. If several fit (namesakes, or sources that disagree), \
 give each. If a source denies what the goal presupposes, the words that deny it are the answer.
 - list: one answer for each member. One fact may name many members, separated by commas. Include \
@@ -72,8 +73,9 @@ members from the known facts too.
 its criteria, from as many sources as have any, and none that is already known. Where a fact \
 speaks to a criterion, that is its attribute.
 - identification: give no answers, but checks: one for each candidate and constraint that the facts \
-support (holds: true) or clearly rule out (holds: false). Leave the rest out. Use the candidate's \
-name as listed, if it is.
+support (holds: true) or clearly rule out (holds: false). Leave the rest out. What is true of \
+the candidate must come from the facts, but common knowledge may tell you that this fits a vague \
+clue, as a named city fits "in Europe". Use the candidate's name as listed, if it is.
 """
     + DATA_RULE,
     """
@@ -84,7 +86,7 @@ Goal ({{ view.kind }}): {{ view.goal }}
 {{ "Criterion" if view.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
 {% endfor %}
 {% if view.challenged %}
-This step only tests known fact 1. Record what confirms or contradicts it, whatever the goal, and give no answers.
+This step only tests known fact 1. Record what confirms or contradicts it, whatever the goal, and give no answers or checks.
 {% endif %}
 
 <data>

@@ -59,7 +59,8 @@ user's question, and today's date. Chain derived goals for more operations. Name
 list its goals in depends_on only: one that was run for each member gives all its answers.
 - identification: something unnamed, known only by several clues that no single page is likely to \
 state together. Make it ONE goal, with two to six constraints, each one simple statement about the \
-candidate that a single sentence could confirm: split a clue that says two things. Candidates are then found and tested against every constraint. What is asked about the \
+candidate that a single sentence could confirm: split a clue that says two things, and \
+of more than six keep the most telling. Candidates are then found and tested against every constraint. What is asked about the \
 thing once it is known is a further goal.
 
 Queries: for each goal that is searched, one to three, best first, each a different way in: other \
@@ -156,7 +157,8 @@ REPLAN = Prompt(
     "the answer to the user's question by another route: through another entity or source, a "
     "narrower question, or a check of a presupposition that may be false. They replace all the "
     "goals listed as dropped, so they must end in what the user asked for. They may refer to the "
-    "goals that are kept. Do not repeat what was tried. If you see no other route, give no goals. "
+    "goals that are kept. Do not repeat what was tried. If you see no other route, give no goals: "
+    "the question is then searched in its own words. "
     'Leave file and label null and where "any", and use no goal of the kind findings.\n'
     + _GOALS
     + "\n"

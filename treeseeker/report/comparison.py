@@ -75,8 +75,14 @@ def _outcome(run: Run, match: Match, matches: list[Match]) -> tuple[str, list[Sa
 
 
 def _taking(run: Run, match: Match, stance: str) -> list[Said]:
-    judged = ((other, contrasts.of_match(run, match.own[1], other)) for other in match.others)
-    return [other for other, contrast in judged if contrasts.stance(run, contrast) == stance]
+    return [other for other in match.others if _stance(run, match.own, other) == stance]
+
+
+def _stance(run: Run, own: Said, other: Said) -> str | None:
+    """Where one of two files is the more exact, support runs one way only, and still they agree."""
+    forth = contrasts.stance(run, contrasts.of_match(run, own[1], other))
+    back = contrasts.stance(run, contrasts.of_match(run, other[1], own))
+    return back if (forth, back) == ("unrelated", "supports") else forth
 
 
 def _backers(run: Run, match: Match, matches: list[Match]) -> int:

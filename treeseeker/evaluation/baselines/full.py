@@ -40,16 +40,19 @@ thing), not just the wording.
 - open: read a listed page, by its number; text says what to look for. Prefer this to a new search \
 when a result looks right but only part of it was seen, or when a link leads on.
 - find: look for other words within a page that you have opened.
-- answer: end the research. Where something is described by several constraints, start from the \
-rarest one, and check a candidate against all the others before you answer. Before you build on a \
-fact that only one source gives, consider a search to confirm it.
+- answer: end the research. It cannot be your first action.
+
+Where something is described by several constraints, start from the rarest one, and check a \
+candidate against all the others before you answer. A guess of your own may go into a query. Before \
+you build on a fact that only one source gives, consider a search to confirm it.
 
 An action that was tried already is refused. If a fact that you built on proves wrong, drop what \
 followed from it and search again from the right one.
 """
 
 _ANSWERING = """
-Use only what the passages say, never what you remember. Make sure that a passage is about the \
+Use only what the passages say, never what you remember, though common knowledge may tell you that \
+a fact fits a vague clue. Make sure that a passage is about the \
 thing that is meant, and not a namesake. Where passages disagree, weigh their dates and how many \
 independent sources agree: newer is not always right, and copies of one text count once.
 
