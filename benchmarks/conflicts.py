@@ -45,6 +45,8 @@ class Judged:
     values: list[list[str]]
     """What was read from each passage."""
     flagged: bool
+    """The user is told of it, as a repair or as a dispute."""
+    repaired: bool
     failed: bool
 
 
@@ -58,7 +60,10 @@ def sample(path: Path, offset: int, limit: int | None) -> list[Pair]:
 
 
 async def judged(judge: Judge, pair: Pair) -> Judged:
-    """Each passage is read without the other, then filed and compared as in a run."""
+    """Each passage is read without the other, then filed and compared as in a run.
+
+    The second is dated later, so that a judge who is sure of a conflict can repair it.
+    """
     question, meter = pair["question"], Meter()
     run = Run(id=pair["id"], question=question, today=TODAY, budget=EFFORTS["standard"])
     plan.adopt(run, [Sketch(question=question)])
@@ -66,15 +71,20 @@ async def judged(judge: Judge, pair: Pair) -> Judged:
     decision = control.forced(run.goals["G1"])
     assert decision
     view, values = views.step_view(run, decision), []
-    for side in "ab":
-        document = read_text(pair[side], uri=f"passage:{side}", title="", kind="file")
+    for side, year in zip("ab", ("2020", "2025"), strict=True):
+        document = read_text(
+            pair[side], uri=f"passage:{side}", title="", kind="file", published=year
+        )
         excerpts = narrowing.from_page(document, question, lambda excerpt: excerpt)
         reading = await judge.extract(view, excerpts, meter)
         memory.remember(run, Observation(decision=decision, reading=reading))
         values.append([finding.value for finding in reading.findings])
     clashes = [clash(run, facts) for facts in conflicts.pairs_to_compare(run)]
-    flagged = bool(clashes and await judge.propose(brief(run), clashes, meter))
-    return Judged(pair, values, flagged, meter.failed)
+    proposed = await judge.propose(brief(run), clashes, meter) if clashes else []
+    suspects = [clashes[place] for place in proposed]
+    rulings = [r for r in await judge.confirm(brief(run), suspects, meter) if r] if suspects else []
+    repaired = any(ruling.winner is not None for ruling in rulings)
+    return Judged(pair, values, bool(rulings), repaired, meter.failed)
 
 
 def _share(hits: Sequence[bool]) -> str:
@@ -85,15 +95,27 @@ def _share(hits: Sequence[bool]) -> str:
 
 
 def report(results: Sequence[Judged]) -> str:
-    rows = [["Kind", "Conflict", "Pairs", "Both read", "Failed", "Flagged"]]
+    rows = [["Kind", "Conflict", "Pairs", "Both read", "Failed", "Repaired", "Disputed"]]
     for kind in sorted({result.pair["kind"] for result in results}):
         own = [result for result in results if result.pair["kind"] == kind]
-        counts = len(own), sum(all(r.values) for r in own), sum(r.failed for r in own)
-        truth = "yes" if own[0].pair["conflict"] else "no"
-        rows.append([kind, truth, *map(str, counts), _share([r.flagged for r in own])])
-    precision = _share([r.pair["conflict"] for r in results if r.flagged])
-    recall = _share([r.flagged for r in results if r.pair["conflict"]])
-    return f"{markdown(rows)}\n\nPrecision {precision}, recall {recall}"
+        counts = [
+            len(own),
+            sum(all(r.values) for r in own),
+            sum(r.failed for r in own),
+            sum(r.repaired for r in own),
+            sum(r.flagged and not r.repaired for r in own),
+        ]
+        rows.append([kind, "yes" if own[0].pair["conflict"] else "no", *map(str, counts)])
+    lines = [markdown(rows), ""]
+    for name, said in [
+        ("Repairs", [r.repaired for r in results]),
+        ("Repairs and disputes", [r.flagged for r in results]),
+    ]:
+        judged = list(zip(said, (r.pair["conflict"] for r in results), strict=True))
+        precision = _share([is_true for is_said, is_true in judged if is_said])
+        recall = _share([is_said for is_said, is_true in judged if is_true])
+        lines.append(f"{name}: precision {precision}, recall {recall}")
+    return "\n".join(lines)
 
 
 async def main(argv: Sequence[str]) -> None:
@@ -111,7 +133,7 @@ async def main(argv: Sequence[str]) -> None:
     judge, results = JUDGES[choice.profile](await asyncio.to_thread(choice.connect)), []
     for number, pair in enumerate(pairs, 1):
         results.append(result := await judged(judge, pair))
-        mark = "right" if result.flagged == pair["conflict"] else "WRONG"
+        mark = "right" if result.repaired == pair["conflict"] else "WRONG"
         where = f"{number}/{len(pairs)} {pair['id']} {pair['kind']}"
         print(f"{where}: {mark}, read {result.values}", file=sys.stderr, flush=True)
     print(f"{choice.name}, {choice.profile} profile. In brackets: 95% confidence intervals.\n")

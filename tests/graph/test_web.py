@@ -145,6 +145,12 @@ async def test_passages_that_the_model_could_not_read_are_a_failure_not_an_absen
     assert done.result.status == "failed"
 
 
+async def test_a_search_that_the_model_could_not_steer_is_a_failure_not_an_absence():
+    with TavilyServer([]) as tavily:
+        done = await research(Script(decide="No."), "tavily", QUESTION, tavily_base_url=tavily.url)
+    assert done.result.status == "failed"
+
+
 async def test_with_documents_and_the_web_it_warns_and_logs_every_query_as_sent(tmp_path):
     (tmp_path / "notes.txt").write_text("The length of Tarn is 88 km.")
     script = Script(goal("What is the length of Tarn?"), goal(QUESTION, queries=["Orla " * 90]))

@@ -93,9 +93,8 @@ NO_PLAN = {("label?",): {"steps": [SIGNED]}}
 def test_a_descriptive_question_is_read_across_two_pages_and_cites_the_link():
     replies = {("Text:", "fronted Tern", "to Vaxa"): {"answer": "Vaxa"}} | NO_PLAN
     result = treeseeker.ask(SIGNED, **compact(replies, SINGER, BAND))
-    assert (result.answer, result.disputes) == ("Vaxa", [])
-    assert [item.source.title for item in result.evidence] == ["Dora Quill", "Tern"]
-    assert all(claim.verified for claim in result.claims)
+    assert (result.status, result.answer, result.warnings) == ("answered", "Vaxa", [])
+    assert [c.text for c in result.claims] == ["She fronted Tern.", "It was signed to Vaxa."]
 
 
 def test_a_page_that_fits_the_description_but_has_no_link_to_the_name_is_not_read():
@@ -113,6 +112,21 @@ def test_a_trait_is_asked_of_each_of_two(trade, answer):
     assert (result.status, result.answer) == ("answered", answer)
 
 
+def test_two_things_that_share_a_trait_are_not_different():
+    replies = reads("is listed", "yes")
+    replies[("different",)] = {"pair": ["Acme", "Bolt"], "ask": "Is X listed?"}
+    pages = Page("Acme", "Acme is listed."), Page("Bolt", "Bolt is listed.")
+    question = "Are Acme and Bolt different in being listed?"
+    assert treeseeker.ask(question, **compact(replies, *pages)).answer == "no"
+
+
+@pytest.mark.parametrize("said", ["yes", "unknown"])
+def test_a_verdict_that_the_page_does_not_bear_out_is_no_answer(said):
+    question, page = "Is Acme a certified organic farm?", Page("Acme", "Acme is an organic farm.")
+    replies = reads("organic", said) | {("farm?",): {"steps": [question]}}
+    assert treeseeker.ask(question, **compact(replies, page)).status == "not_found"
+
+
 def test_a_shortened_answer_keeps_the_whole_value_in_its_claim():
     replies = reads("Visby", "Visby, Gotland") | {("born?",): {"steps": ["Where?"]}}
     page = Page("Ann Ek", "Ann Ek was born in Visby, Gotland.")
@@ -128,12 +142,13 @@ def test_a_shortened_answer_keeps_the_whole_value_in_its_claim():
         ("Bo Lind, born in Roma, is a Swedish chemist at Orla College since 1990.", 1),
     ],
 )
-def test_a_namesakes_newer_page_repairs_nothing(other, repairs):
+def test_a_newer_page_that_may_be_a_namesakes_is_shown_and_repairs_nothing(other, repairs):
     replies = reads("Visby", "Visby") | reads("Roma", "Roma") | {("born?",): {"steps": ["Where?"]}}
     first = "Bo Lind, born in Visby, is a Swedish chemist at Orla College since 1990."
     pages = Page("Staff", first, "2016", "Lind"), Page("People", other, "2024", "Lind")
     result = treeseeker.ask("Where was Bo Lind born?", **compact(replies, *pages))
     assert (result.answer, len(result.revisions)) == ("Roma" if repairs else "Visby", repairs)
+    assert len(result.disputes) == 1 - repairs
 
 
 def test_answers_that_follow_from_namesakes_are_not_run_together_as_a_list():

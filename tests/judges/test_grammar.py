@@ -34,6 +34,10 @@ from treeseeker.state.steps import Excerpt
         ("What is the name of the poet who wrote Ten Lamps?", []),
         ("How tall is the tower that leans?", []),
         ("Who directed the film Grey Harbour?", []),
+        ("When is the deadline that Ofcom set?", []),
+        ("When did the firm that owns Tern go public?", []),
+        ("What was the revenue of the firm that bought Tern in 2023?", []),
+        ("Who is the head of the firm that makes Tern, and when was he chosen?", []),
         ("Ann Ek won a race against which runner from Orla?", []),
         ("What did the poet who wrote Ten Lamps use as a pen name?", []),
     ],
@@ -47,13 +51,16 @@ def test_what_a_clause_describes_is_looked_up_first(question, steps):
     [
         ("What is the date of birth of the singer of You Are?", "Who is the singer of You Are?"),
         ("Who is the wife of Ann Ek's son?", "Who is Ann Ek's son?"),
-        ("What is the height of the home of Ann Ek?", "What is the home of Ann Ek?"),
     ],
 )
 def test_an_unsound_plan_gives_way_to_the_questions_own_nesting(question, first):
     goals = chains.sketches(question, [question])
     assert goals[0].question == first
     assert goals[1].question.endswith(" of {G1}?")
+
+
+def test_only_a_person_is_looked_up_for_such_a_nesting():
+    assert chains.through_owner("Who is the chair of the board of Acme?") == []
 
 
 def test_names_cannot_be_ranked_so_such_a_plan_is_refused():
@@ -74,9 +81,9 @@ def test_a_role_that_only_the_prompts_examples_have_is_dropped():
         ("When was Tern built?", "3 June 1902", "3 June 1902"),
         ("Where did Ann Ek die?", "in Visby, Gotland", "Visby"),
         ("Where did Ann Ek die?", "Washington, D.C", "Washington, D.C"),
-        ("Where did Ann Ek teach?", "Orla, Visby and Roma", "Orla, Visby and Roma"),
-        ("Where did Ann Ek teach?", "Orla, Visby, and Roma", "Orla, Visby, and Roma"),
-        ("Which country is Oru in?", "Tarn Province, Chile", "Chile"),
+        ("Where does Acme have offices?", "Orla, Visby, Roma", "Orla, Visby, Roma"),
+        ("What state is Acme based in?", "Austin, Texas", "Austin, Texas"),
+        ("What is the year end of Acme?", "31 March 2024", "31 March 2024"),
         ("Which town is older, Orla, Gotland or Roma?", "Orla, Gotland", "Orla, Gotland"),
         ("Who built Tern?", "Otto, Count of Lemmer", "Otto, Count of Lemmer"),
     ],
@@ -88,7 +95,9 @@ def test_the_answer_is_the_part_of_the_value_that_was_asked_for(question, value,
 @pytest.mark.parametrize(
     ("name", "text", "is_admitted"),
     [
-        ("Ann Ek", "Ann Maria Ek was a teacher.", True),
+        ("Ann Ek", "Ann Maria Ek (born 1950) is a teacher.", True),
+        ("Orla Airlines", "Orla Eagle Airlines (founded 1984) is small.", False),
+        ("First National Bank of Orla", "The First National Bank of Tresk is old.", False),
         ("Ann Ek", "Ann Lind met Bo Ek.", False),
         ("UOT", "The University of Orla and Tresk opened.", True),
         ("UOT", "The Union of Tailors opened.", False),
@@ -100,3 +109,11 @@ def test_the_answer_is_the_part_of_the_value_that_was_asked_for(question, value,
 def test_the_gate_knows_a_name_in_other_words(name, text, is_admitted):
     excerpt = Excerpt(text=text, sentences=[(0, len(text))], source=Source(kind="file", uri="a"))
     assert bool(subjects.aboutness(excerpt, f"What of {name}?", name)) == is_admitted
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [("What is the state of the merger?", "pending"), ("What is the year-on-year growth?", "12%")],
+)
+def test_a_word_that_only_looks_like_a_kind_rejects_no_value(question, value):
+    assert fit.fitting(question, value) == value

@@ -23,7 +23,10 @@ def _ratio(pairs: Sequence[tuple[float, float]]) -> Estimate:
     if not counted:
         return None
     parts, wholes = zip(*counted, strict=True)
-    return sum(parts) / sum(wholes), bootstrap(parts, wholes)
+    share = sum(parts) / sum(wholes)
+    if share in (0, 1):  # Resampling finds no spread here, however few the questions.
+        return share, wilson(len(parts) * int(share), len(parts))
+    return share, bootstrap(parts, wholes)
 
 
 def _judged(outcomes: Sequence[Outcome], judge: str | None) -> list[bool]:

@@ -10,9 +10,10 @@ from treeseeker.state.words import coverage, is_unspaced, terms
 
 _REFERENCE = re.compile(r"#(\d)")
 _POSSESSED = re.compile(r"#\d(['’]s (\w+))")
+_ROLE = "(?:[a-z]+(?:er|or|ist|ess)|son|child|wife|husband|spouse)"
 _OF_ANOTHER = re.compile(
-    r"((?:(Who)|What) (?:is|was) the(?: [a-z]+){1,3}? of) "
-    r"(the [a-z]+ of .+?|[A-Z].*['’]s [a-z].+?)\?*"
+    r"((?:Who|What) (?:is|was) the(?: [a-z]+){1,3}? of) "
+    rf"(the {_ROLE} of .+?|[A-Z].*['’]s {_ROLE}\b.*?)\?*"
 )
 _KEPT = 0.6
 """The share of the question's terms that a plan must keep."""
@@ -77,9 +78,8 @@ def _only_names(step: str) -> bool:
 
 def through_owner(question: str) -> list[str]:
     """ "Where did Ann's son die?" and "Who is the wife of Ann's son?" ask first who her son is."""
-    if (nested := _OF_ANOTHER.fullmatch(question)) and named_in(f"of {nested[3]}"):
-        is_a_person = nested[2] or re.match(r"the \w+(er|or|ist|ess) ", nested[3])
-        return [f"{'Who' if is_a_person else 'What'} is {nested[3]}?", f"{nested[1]} #1?"]
+    if (nested := _OF_ANOTHER.fullmatch(question)) and named_in(f"of {nested[2]}"):
+        return [f"Who is {nested[2]}?", f"{nested[1]} #1?"]
     if not re.match(r"(When|Where|Why|How) (did|was|does|is) ", question):
         return []
     for name in named_in(question):

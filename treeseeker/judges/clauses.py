@@ -18,7 +18,9 @@ _DESCRIBED = re.compile(
     rf"|(?=(?:the )?[A-Z][^,]* (?:is|was|are|were)(?: [a-z]+)? {_PREPOSITION}$))"
 )
 _ASKS = re.compile(r"\b(what|which|who|whose|when|where|why|how)\b", re.I)
-_ASKS_ANEW = re.compile(r"\b(what|how)\b|\b(which|who) ?\w*$", re.I)
+_ASKS_ANEW = re.compile(r"\b(what|how|and (when|where|who|why))\b|\b(which|who) ?\w*$", re.I)
+_DATED = re.compile(r" (in|by|since|before|after) \d{4}$")
+"""Such a year may belong to the clause or to the question."""
 _AWAITS_VERB = re.compile(
     r"(?:(?!(?:who|what|how \w+) (?:is|was|are|were) )"
     r"(?:\w+ ){1,4}?(?:is|was|are|were|did|does|do)) "
@@ -26,7 +28,7 @@ _AWAITS_VERB = re.compile(
     re.I,
 )
 _LAST_VERB = re.compile(rf"(?<=\S) [a-z]+( {_PREPOSITION})?$")
-_VERB_IS_LOST = re.compile(r"\b(did|does|do)\b.*( [a-z]+){4}$")
+_VERB_IS_LOST = re.compile(r"\b(did|does|do)\b.*( [a-z]+){2}$")
 """The question's own verb is somewhere among the clause's last words."""
 
 
@@ -50,10 +52,11 @@ def _split(question: str) -> tuple[str, str, str] | None:
     if _AWAITS_VERB.fullmatch(before) and (verb := _LAST_VERB.search(clause)):
         if _VERB_IS_LOST.search(question):
             return None
-        clause, after = clause[: verb.start()], verb[0]
+        if any(word.islower() for word in clause[: verb.start()].split()):
+            clause, after = clause[: verb.start()], verb[0]
     is_anchored = "#" in clause or named_in(f"of {clause}")
     is_left_asking = _ASKS.search(before) and terms(before + after) - {"name"}
-    if not (is_anchored and is_left_asking) or _ASKS_ANEW.search(clause):
+    if not (is_anchored and is_left_asking) or _ASKS_ANEW.search(clause) or _DATED.search(clause):
         return None
     asking = "Who" if match["pronoun"] in ("who", "whom") else "What"
     return before, f"{asking} is {match[0]}{clause.rstrip(', ')}?", after

@@ -121,7 +121,7 @@ def _restated(value: str) -> str | None:
 def _operation(question: str, values: Sequence[str]) -> Operation | None:
     cues = _cues(question)
     if asks_yes_or_no(question):
-        if all(value in ("yes", "no") for value in values):
+        if is_of_both(question) and all(value in ("yes", "no") for value in values):
             return "all_yes"
         return "different" if "different" in cues else "equal"
     are_dates = all(map(calendar_date, values))

@@ -3,20 +3,18 @@
 import re
 
 from treeseeker.judges.comparisons import asks_yes_or_no, offers_a_choice
-from treeseeker.judges.countries import country
 from treeseeker.state.values import calendar_date, date_within, quantity
 from treeseeker.state.words import contains, tokens
 
-_WANTS_A_DATE = re.compile(
-    r"^when\b|\b(what|which) (is the |was the )?(birth )?(date|year)\b", re.I
-)
-_WANTS_A_YEAR = re.compile(r"\b(what|which) (is the |was the )?year\b", re.I)
+_WHICH = r"\b(what|which) (is the |was the )?"
+_WANTS_A_DATE = re.compile(rf"^when\b|{_WHICH}(birth )?(date|year)\b(?!-)", re.I)
+_WANTS_A_YEAR = re.compile(r"\b(what|which) year (?!end)", re.I)
 _WANTS_A_NUMBER = re.compile(r"^how (many|much|tall|high|long|old)\b", re.I)
-_A_PLACE = r"^where\b|\b(what|which) (is the |was the )?(place|birthplace|city|town|county|state)\b"
-_WANTS_A_PLACE = re.compile(_A_PLACE, re.I)
-_WANTS_A_COUNTRY = re.compile(r"\b(what|which) (is the )?country\b", re.I)
-_WANTS_A_NAME = re.compile(rf"^who\b|{_A_PLACE}|{_WANTS_A_COUNTRY.pattern}", re.I)
-_PREPOSITION = re.compile(r"^(in|at|near|on) (the )?(?=[A-Z])")
+_WANTS_A_NAME = re.compile(rf"^(who|where)\b|{_WHICH}(place|birthplace|country|city|town)\b", re.I)
+_WANTS_ONE_TOWN = re.compile(
+    r"^where\b.* (born|die)\W*$|^wh\w+ (is|was) the (place of (birth|death)|birthplace)\b", re.I
+)
+_PREPOSITION = re.compile(r"^in (?=[A-Z])")
 
 
 def fitting(question: str, said: str) -> str | None:
@@ -36,15 +34,9 @@ def fitting(question: str, said: str) -> str | None:
 
 
 def as_asked(question: str, value: str) -> str:
-    """The year of a date, or one part of an address. The claim behind it keeps the whole value."""
+    """The year of a date, or the town of a birth or death. The claim keeps the whole value."""
     if _WANTS_A_YEAR.search(question) and (date := calendar_date(value)) and date[0] > 0:
         return str(date[0])
-    if offers_a_choice(question):
-        return value
     parts = _PREPOSITION.sub("", value).split(", ")
-    if _WANTS_A_COUNTRY.search(question) and country(parts[-1]):
-        return parts[-1]
-    is_an_address = all(part[:1].isupper() and " and " not in part for part in parts)
-    if _WANTS_A_PLACE.search(question) and is_an_address and not parts[-1].endswith("D.C"):
-        return parts[0]
-    return value
+    are_names = all(part[:1].isupper() and not part.endswith("D.C") for part in parts)
+    return parts[0] if are_names and _WANTS_ONE_TOWN.search(question) else value

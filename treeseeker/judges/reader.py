@@ -10,6 +10,7 @@ from treeseeker.judges.gleaning import extract_of, is_extract
 from treeseeker.judges.inquiry import Inquiry, may_rival
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact
+from treeseeker.state.claims import is_grounded
 from treeseeker.state.steps import Excerpt, Finding, Proposal, Reading
 from treeseeker.state.usage import Meter
 from treeseeker.state.values import states
@@ -18,8 +19,6 @@ from treeseeker.state.words import contains, coverage, most_relevant, terms
 
 _MAX_CHARACTERS = 700
 _EACH_OF_TWO = 550
-_AFFIRMED = 0.6
-"""The share of what a yes affirms that its sentence must have."""
 
 
 class Reader:
@@ -101,14 +100,21 @@ def _found_among(inquiry: Inquiry, pages: Sequence[Excerpt], said: str) -> list[
         found, key=lambda pair: coverage(inquiry.question, pair[1].quote.labelled)
     )
     missing = terms(inquiry.question) - terms(finding.quote.labelled)
-    focus = f"{' '.join(sorted(missing))} {subjects.unqualified(holder.source.title)}"
-    links = [
-        extract_of(page, number)
-        for page in pages
-        if page is not holder and missing & terms(spreads.labelled(page))
-        for number in most_relevant(focus, range(len(page.sentences)), page.sentence, 1)
-    ]
+    others = [p for p in pages if p is not holder and missing & terms(spreads.labelled(p))]
+    links = [_link(page, holder, missing) for page in others]
+    quoted = "\n".join(found.quote.labelled for found in [*links, finding])
+    if links and is_grounded(inquiry.question, quoted):
+        # No one quote has all that the question names, so each claims only what it says.
+        finding.statement = finding.quote.text
     return [*links, finding]
+
+
+def _link(page: Excerpt, holder: Excerpt, missing: frozenset[str]) -> Finding:
+    """A sentence that names the value's page, else the one with most of what that page lacks."""
+    numbers, name = range(len(page.sentences)), subjects.unqualified(holder.source.title)
+    naming = [number for number in numbers if contains(page.sentence(number), name)]
+    [best] = most_relevant(" ".join(sorted(missing)), naming or numbers, page.sentence, 1)
+    return extract_of(page, best)
 
 
 def _found(inquiry: Inquiry, excerpt: Excerpt, said: str) -> Finding | None:
@@ -125,8 +131,7 @@ def _found(inquiry: Inquiry, excerpt: Excerpt, said: str) -> Finding | None:
     if not holders:
         return None
     [last] = most_relevant(" ".join(inquiry.relation), holders, excerpt.sentence, 1)
-    shared = inquiry.relation & terms(excerpt.sentence(last))
-    if value == "yes" and len(shared) < _AFFIRMED * len(inquiry.relation):
+    if value == "yes" and not inquiry.relation <= terms(excerpt.sentence(last)):
         return None
     name, first = subjects.unqualified(inquiry.subject), last
     if not contains(excerpt.quote(last, last).labelled, name):

@@ -12,8 +12,8 @@ from treeseeker.state.words import STOP_WORDS, contains, coverage, same_words, t
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
 _JOINERS = {"of", "the", "de", "la", "von", "van", "der", "del", "da", "di", "on", "in", "a", "&"}
 _DOT_IN_INITIALS = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\.)")
+_LIFE = r"[\w, ]*\([^()]*(born |\d{4} ?[-–] ?)"
 _ON_TOPIC = 0.5
-_MOST_OF_A_NAME = 0.75
 
 UNRELATED, ON_TOPIC, MENTIONED, NAMED_IN_TITLE, TITLED, EXACT = range(6)
 
@@ -71,12 +71,12 @@ def aboutness(excerpt: Excerpt, question: str, subject: str) -> int:
 
 
 def _is_reworded(name: str, text: str) -> bool:
-    """Whether the text has the name spelled out, with middle names, or in another order."""
+    """Whether the text spells out its initials, adds middle names, or puts its year elsewhere."""
     name, text = (_DOT_IN_INITIALS.sub("", words) for words in (name, text))
     first, *rest = map(re.escape, name.split())
     if name.isupper() and name.isalpha() and len(name) > 2:
         return bool(re.search(r"\b" + r"[a-z'’]+ (?:(?:of|the|and|at|for) )*".join(name), text))
-    if len(rest) == 1:
-        return bool(re.search(rf"\b{first}( [A-Z][\w.-]*){{1,3}} {rest[0]}\b", text))
-    has_figures = {term for term in terms(name) if term.isdigit()} <= terms(text)
-    return len(rest) > 1 and has_figures and coverage(name, text) >= _MOST_OF_A_NAME
+    if len(rest) == 1:  # Only a person has middle names: a firm with one more word is another firm.
+        return bool(re.search(rf"\b{first}( [A-Z][\w.-]*){{1,3}} {rest[0]},? {_LIFE}", text))
+    is_an_event = len(rest) > 1 and any(word.isdigit() for word in rest)
+    return is_an_event and terms(name) <= terms(text)

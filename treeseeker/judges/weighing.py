@@ -32,13 +32,14 @@ def _are_namesakes(a: Backed, b: Backed) -> bool:
     """Titles such as "Mercury (bank)" and "Mercury (airline)" tell two things apart."""
     titles = [side.quotes[0].source.title for side in (a, b)]
     names = [_QUALIFIER.sub("", title) for title in titles]
-    if tokens(names[0]) and same_words(*names):
-        return not same_words(*titles)
-    return _are_introduced_differently(a, b)
+    return bool(tokens(names[0])) and same_words(*names) and not same_words(*titles)
 
 
 def _are_introduced_differently(a: Backed, b: Backed) -> bool:
     """Each passage says what its subject is, and most of their other names and figures differ."""
+    titles = [side.quotes[0].source.title for side in (a, b)]
+    if titles[0] and same_words(*titles):
+        return False
     texts = [f"{q.before} {q.text} {q.after}" for q in (a.quotes[0], b.quotes[0])]
     in_question = terms(f"{a.fact.attribute} {a.fact.value} {b.fact.value}")
     first, second = (terms(" ".join(_PARTICULAR.findall(text))) - in_question for text in texts)
@@ -58,6 +59,8 @@ def weigh(clash: Clash) -> Ruling:
     newer = (dates[0][:shared] > dates[1][:shared]) - (dates[0][:shared] < dates[1][:shared])
     more = (a.sources > b.sources) - (a.sources < b.sources)
     sides = [_described(side, date) for side, date in zip((a, b), dates, strict=True)]
+    if _are_introduced_differently(a, b):  # That is no proof, so both stay, and the user sees it.
+        return Ruling(None, f"These may be two things of one name: {sides[0]} against {sides[1]}.")
     if newer + more == 0:
         return Ruling(None, f"Sources disagree: {sides[0]} against {sides[1]}.")
     winner = int(newer + more < 0)

@@ -21,6 +21,8 @@ async def decide(run: Run, desk: Desk) -> Run:
             options = await desk.judge.decide(brief(run), views, meter)
         if meter.ran_out:
             return run
+        for goal in undecided:
+            goal.impaired = goal.impaired or meter.failed
 
     for goal in goals:
         offered = [control.disarmed(option) for option in options if option.goal == goal.id]

@@ -52,11 +52,12 @@ async def _verify_answer(run: Run, draft: Draft, desk: Desk) -> None:
         item.claim.verified = entailed
     run.draft = verification.checked(draft, cited, answer_follows=entailment.answer)
     if draft.answer and not run.draft.answer:
-        run.warn("The answer that was drafted is not borne out by its quotes, and is left out.")
         if not verification.is_supported(draft.answer, cited) and not all(
             item.is_grounded for item in cited
         ):
             # The writer garbled a name or a number. What the goals found may still be right.
             run.draft = verification.verbatim_draft(run, dossier(run))
+        outcome = "the quotes stand in for it" if run.draft.answer else "is left out"
+        run.warn(f"The answer that was drafted is not borne out by its quotes, and {outcome}.")
     if not (run.impaired or run.stop_reason):
         run.draft.basis = basis(run)

@@ -11,6 +11,8 @@ from pydantic import Field
 
 from treeseeker.prompts.template import Reply, inert
 
+Verdict = Literal["yes", "no", "unknown"]
+
 _WORDS = "[A-WYZa-z0-9 -]{0,70}"
 
 
@@ -41,7 +43,7 @@ class ValueReply(Reply):
 
 
 class VerdictReply(ValueReply):
-    answer: Literal["yes", "no"]
+    answer: Verdict
 
 
 def _lesson(instruction: str, examples: Iterable[tuple[str, Reply]]) -> list[BaseMessage]:
@@ -214,14 +216,15 @@ _READ_THROUGH = _lesson(
     ((_reading(text, question), ValueReply(answer=answer)) for text, question, answer in _THROUGH),
 )
 
-_VERDICTS: list[tuple[str, str, Literal["yes", "no"]]] = [
+_VERDICTS: list[tuple[str, str, Verdict]] = [
     ("Piet Lund was a Danish chemist and essayist.", "Was Piet Lund an essayist?", "yes"),
     ("Anna Roake is an Irish poet.", "Is Anna Roake a chemist?", "no"),
     ("Oru is a hamlet in Tarn Province, Chile.", "Is Oru in Peru?", "no"),
+    ("Brevik Mill makes paper in Oru.", "Is Brevik Mill in debt?", "unknown"),
     ("Night Ferry is an Irish folk and rock band.", "Is Night Ferry a folk band?", "yes"),
 ]
 _VERDICT = _lesson(
-    "Answer yes or no, going by the text.",
+    "Answer yes, no or unknown, going by the text.",
     ((_reading(text, question), VerdictReply(answer=said)) for text, question, said in _VERDICTS),
 )
 

@@ -43,8 +43,8 @@ when a result looks right but only part of it was seen, or when a link leads on.
 - answer: end the research. It cannot be your first action.
 
 Where something is described by several constraints, start from the rarest one, and check a \
-candidate against all the others before you answer. A guess of your own may go into a query. Before \
-you build on a fact that only one source gives, consider a search to confirm it.
+candidate against all the others before you answer. A guess of your own may go into a query. \
+Before you build on a fact that only one source gives, consider a search to confirm it.
 
 An action that was tried already is refused. If a fact that you built on proves wrong, drop what \
 followed from it and search again from the right one.
