@@ -2,7 +2,7 @@
 
 import pytest
 
-from treeseeker.judges import chains, clauses, comparisons, fit, subjects
+from treeseeker.judges import chains, clauses, comparisons, fit, roles, subjects
 from treeseeker.state.facts import Source
 from treeseeker.state.steps import Excerpt
 
@@ -51,16 +51,29 @@ def test_what_a_clause_describes_is_looked_up_first(question, steps):
     [
         ("What is the date of birth of the singer of You Are?", "Who is the singer of You Are?"),
         ("Who is the wife of Ann Ek's son?", "Who is Ann Ek's son?"),
+        ("Where did Ann Ek's son die?", "Who is Ann Ek's son?"),
+        ("Which prize did the author of Ten Lamps win?", "Who is the author of Ten Lamps?"),
+        ("Which river runs through Ann Ek's birthplace?", "What is Ann Ek's birthplace?"),
     ],
 )
 def test_an_unsound_plan_gives_way_to_the_questions_own_nesting(question, first):
     goals = chains.sketches(question, [question])
     assert goals[0].question == first
-    assert goals[1].question.endswith(" of {G1}?")
+    assert goals[1].question == question.replace(first.partition(" is ")[2][:-1], "{G1}")
 
 
-def test_only_a_person_is_looked_up_for_such_a_nesting():
-    assert chains.through_owner("Who is the chair of the board of Acme?") == []
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who is the chair of the board of Acme?",
+        "What is the size of the order of Acme?",
+        "What is the name of the author of Ten Lamps?",
+        "Where was the author of Ten Lamps for the Road born?",
+        "When was Acme's logo changed?",
+    ],
+)
+def test_a_question_that_goes_through_no_one_is_not_split(question):
+    assert roles.steps(question) == []
 
 
 def test_names_cannot_be_ranked_so_such_a_plan_is_refused():

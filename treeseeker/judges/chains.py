@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from treeseeker.judges import roles
 from treeseeker.judges.subjects import named_in
 from treeseeker.state.claims import is_grounded
 from treeseeker.state.goals import Sketch
@@ -10,11 +11,6 @@ from treeseeker.state.words import coverage, is_unspaced, terms
 
 _REFERENCE = re.compile(r"#(\d)")
 _POSSESSED = re.compile(r"#\d(['’]s (\w+))")
-_ROLE = "(?:[a-z]+(?:er|or|ist|ess)|son|child|wife|husband|spouse)"
-_OF_ANOTHER = re.compile(
-    r"((?:Who|What) (?:is|was) the(?: [a-z]+){1,3}? of) "
-    rf"(the {_ROLE} of .+?|[A-Z].*['’]s {_ROLE}\b.*?)\?*"
-)
 _KEPT = 0.6
 """The share of the question's terms that a plan must keep."""
 
@@ -27,7 +23,7 @@ def may_have_steps(question: str) -> bool:
 def sketches(question: str, steps: Sequence[str]) -> list[Sketch]:
     """No goals where the steps are no sound chain: the question is then searched as asked."""
     steps = _mended(question, [step.strip() for step in steps])
-    return as_goals(steps if _is_sound(question, steps) else through_owner(question))
+    return as_goals(steps if _is_sound(question, steps) else roles.steps(question))
 
 
 def as_goals(steps: Sequence[str]) -> list[Sketch]:
@@ -74,16 +70,3 @@ def _is_sound(question: str, steps: list[str]) -> bool:
 
 def _only_names(step: str) -> bool:
     return terms(step) <= terms(" ".join(named_in(step)))
-
-
-def through_owner(question: str) -> list[str]:
-    """ "Where did Ann's son die?" and "Who is the wife of Ann's son?" ask first who her son is."""
-    if (nested := _OF_ANOTHER.fullmatch(question)) and named_in(f"of {nested[2]}"):
-        return [f"Who is {nested[2]}?", f"{nested[1]} #1?"]
-    if not re.match(r"(When|Where|Why|How) (did|was|does|is) ", question):
-        return []
-    for name in named_in(question):
-        owned = re.search(rf"{re.escape(name)}['’]s? \w+(?= [a-z]+\?*$)", question)
-        if owned:
-            return [f"Who is {owned[0]}?", question.replace(owned[0], "#1")]
-    return []

@@ -39,7 +39,10 @@ class Inquiry:
         ranked = [(rank, e) for rank, e in zip(ranks, excerpts, strict=True) if rank]
         if self.is_second_opinion or asks_yes_or_no(self.question):
             ranked = [(rank, e) for rank, e in ranked if self._is_addressed_by(e, rank)]
-        if len(self.relation) > 1:
+        if len(self.relation) >= _PLAIN_TERMS:
+            # So much is asked that the search's order says more than a page's title.
+            ranked = [(min(rank, subjects.MENTIONED), e) for rank, e in ranked]
+        elif len(self.relation) > 1:
             # A page that has all that is asked goes before the subject's own, if that has none.
             has = [(rank, e, self.relation & terms(spreads.labelled(e))) for rank, e in ranked]
             if any(rank >= subjects.MENTIONED and found == self.relation for rank, _, found in has):
