@@ -30,6 +30,10 @@ from treeseeker.state.steps import Excerpt
                 "What is the motto of #2?",
             ],
         ),
+        (
+            "On which island is the town where Ann Ek was born?",
+            ["What is the town where Ann Ek was born?", "On which island is #1?"],
+        ),
         ("Who is the poet who wrote Ten Lamps?", []),
         ("What is the name of the poet who wrote Ten Lamps?", []),
         ("How tall is the tower that leans?", []),
@@ -69,6 +73,7 @@ def test_an_unsound_plan_gives_way_to_the_questions_own_nesting(question, first)
         "What is the size of the order of Acme?",
         "What is the name of the author of Ten Lamps?",
         "Where was the author of Ten Lamps for the Road born?",
+        "Who is Ann Ek's father-in-law?",
         "When was Acme's logo changed?",
     ],
 )

@@ -52,7 +52,8 @@ def _split(question: str) -> tuple[str, str, str] | None:
     if _AWAITS_VERB.fullmatch(before) and (verb := _LAST_VERB.search(clause)):
         if _VERB_IS_LOST.search(question):
             return None
-        if any(word.islower() for word in clause[: verb.start()].split()):
+        left = clause[: verb.start()].split()
+        if any(word.islower() for word in left) and left[-1] not in ("is", "was", "are", "were"):
             clause, after = clause[: verb.start()], verb[0]
     is_anchored = "#" in clause or named_in(f"of {clause}")
     is_left_asking = _ASKS.search(before) and terms(before + after) - {"name"}

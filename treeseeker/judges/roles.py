@@ -18,7 +18,7 @@ def steps(question: str) -> list[str]:
     """Who that is, then the question about #1. No steps if it asks only who that is."""
     for name in map(re.escape, reversed(named_in(question))):
         by_role = rf"\b[Tt]he {_ROLE} of (?:the )?(?:[a-z]+ )?[\"“]?{name}[\"”]?(?!['’]s)"
-        by_owner = rf"{name}['’]s? (?:{_ROLE}|({_ORIGIN}))\b(?: in [A-Z][^,?]*(?=\?*$))?"
+        by_owner = rf"{name}['’]s? (?:{_ROLE}|({_ORIGIN}))(?![\w-])(?: in [A-Z][^,?]*(?=\?*$))?"
         if match := re.search(f"{by_role}|{by_owner}", question):
             before, after = question[: match.start()], question[match.end() :]
             if terms(before + after) - {"name"} and not _NAME_GOES_ON.match(after):
