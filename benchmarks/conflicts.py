@@ -25,7 +25,7 @@ from treeseeker.nodes.desk import brief
 from treeseeker.settings import load_settings
 from treeseeker.state import conflicts, control, memory, plan, views
 from treeseeker.state.budget import EFFORTS
-from treeseeker.state.dossiers import clash
+from treeseeker.state.dossiers import clash_in_context
 from treeseeker.state.goals import Sketch
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Observation
@@ -79,7 +79,7 @@ async def judged(judge: Judge, pair: Pair) -> Judged:
         reading = await judge.extract(view, excerpts, meter)
         memory.remember(run, Observation(decision=decision, reading=reading))
         values.append([finding.value for finding in reading.findings])
-    clashes = [clash(run, facts) for facts in conflicts.pairs_to_compare(run)]
+    clashes = [clash_in_context(run, facts) for facts in conflicts.pairs_to_compare(run)]
     proposed = await judge.propose(brief(run), clashes, meter) if clashes else []
     suspects = [clashes[place] for place in proposed]
     rulings = [r for r in await judge.confirm(brief(run), suspects, meter) if r] if suspects else []

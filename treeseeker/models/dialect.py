@@ -8,6 +8,7 @@ from typing import Any
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
 from langchain_core.runnables import RunnableConfig
+from pydantic import BaseModel
 
 from treeseeker.models.prices import fewest_tokens, most_tokens
 from treeseeker.models.request import Request
@@ -53,7 +54,8 @@ class Dialect:
     def prepare(self, request: Request[Any], follow_up: Sequence[BaseMessage]) -> Call:
         mode = next(mode for mode in self.modes if mode not in self.refused)
         messages = [*request.messages, *follow_up]
-        schema = schema_text(request.schema)
+        reply: type[BaseModel] = request.schema
+        schema = schema_text(reply)
         # A model that took a tool and then wrote prose may never have been shown the tool.
         if self.needs_telling(mode) or (follow_up and mode == "tool"):
             messages = _told(messages, schema)

@@ -2,7 +2,7 @@
 
 from treeseeker.nodes.desk import Desk, brief, metered
 from treeseeker.state import conflicts
-from treeseeker.state.dossiers import clash
+from treeseeker.state.dossiers import clash_in_context
 from treeseeker.state.run import Run
 
 
@@ -11,7 +11,7 @@ async def confirm_conflicts(run: Run, desk: Desk) -> Run:
     stated = [conflicts.users_word(run, pair) for pair in pairs]
     verdicts = [verdict for verdict in stated if verdict]
     unsettled = [pair for pair, verdict in zip(pairs, stated, strict=True) if not verdict]
-    clashes = [clash(run, pair) for pair in unsettled]
+    clashes = [clash_in_context(run, pair) for pair in unsettled]
     with metered(run, "check") as meter:
         rulings = await desk.judge.confirm(brief(run), clashes, meter) if clashes else []
     for pair in pairs:

@@ -46,12 +46,16 @@ def _newest(quotes: list[Quote]) -> list[Quote]:
 @dataclass(frozen=True)
 class Clash:
     sides: tuple[Backed, Backed]
-    summary: str
+    summary: str = ""
+    """Of the branch that brought in the first fact. Only a ruling needs it."""
 
 
 def clash(run: Run, pair: Pair) -> Clash:
-    goal, node = run.holder(pair[0].id)
-    return Clash((backed(run, pair[0]), backed(run, pair[1])), summaries.summary(run, goal, node))
+    return Clash((backed(run, pair[0]), backed(run, pair[1])))
+
+
+def clash_in_context(run: Run, pair: Pair) -> Clash:
+    return Clash(clash(run, pair).sides, summaries.summary(run, *run.holder(pair[0].id)))
 
 
 @dataclass(frozen=True)
