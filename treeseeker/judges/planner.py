@@ -45,8 +45,9 @@ class Planner:
 
     async def _steps(self, question: str) -> list[Sketch]:
         if comparisons.is_comparison(question):
-            schema = compact.TraitReply if comparisons.is_of_both(question) else compact.PairReply
-            request = Request("plan", schema, compact.pair(question), 80)
+            request = Request("plan", compact.PairReply, compact.pair(question), 80)
+            if comparisons.is_of_both(question):
+                request = Request("plan", compact.TraitReply, compact.trait(question), 80)
             pair = await self._model.ask(request, self._meter)
             return comparisons.sketches(question, pair.pair, pair.ask) if pair else []
         if not chains.may_have_steps(question):

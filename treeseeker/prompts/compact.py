@@ -13,8 +13,6 @@ from treeseeker.prompts.template import Reply, inert
 
 Verdict = Literal["yes", "no", "unknown"]
 
-_WORDS = "[A-WYZa-z0-9 -]{0,70}"
-
 
 class ChainReply(Reply):
     steps: list[str] = Field(min_length=1, max_length=4)
@@ -22,11 +20,11 @@ class ChainReply(Reply):
 
 class PairReply(Reply):
     pair: list[str] = Field(min_length=2, max_length=2)
-    ask: str = Field(pattern=rf"^[A-Z]{_WORDS} X{_WORDS}\?$")
+    ask: str = Field(pattern=r"^[A-Z][a-z ]{0,60} X[a-z ]{0,60}\?$")
 
 
 class TraitReply(PairReply):
-    ask: str = Field(pattern=rf"^(Is|Was|Does|Did|Has) X [a-z]{_WORDS}\?$")
+    ask: str = Field(pattern=r"^(Is|Was|Does|Did|Has) X [a-z][A-Za-z0-9 -]{0,70}\?$")
 
 
 class AspectReply(Reply):
@@ -105,20 +103,35 @@ _PAIRS = {
         ["Grey Harbour", "Ten Lamps"],
         "What is the nationality of the author of X?",
     ),
-    "Are both Tessel and Grey Harbour Danish types of cheese?": (
-        ["Tessel", "Grey Harbour"],
-        "Is X a Danish type of cheese?",
-    ),
     "Which college has more students, Thale or Marrow Hill?": (
         ["Thale", "Marrow Hill"],
         "How many students does X have?",
     ),
 }
+_NAME_THE_TWO = (
+    "Name the two things in the question, and say what to look up for each, calling it X."
+)
 _PAIR = _lesson(
-    "Name the two things in the question, and say what to look up for each, calling it X.",
+    _NAME_THE_TWO,
     ((question, PairReply(pair=pair, ask=ask)) for question, (pair, ask) in _PAIRS.items()),
 )
 
+# A lesson of its own: with these examples, "the same country" would be asked of each thing alone.
+_TRAITS = {
+    "Are Anna Roake and Piet Lund both chemists?": (["Anna Roake", "Piet Lund"], "Is X a chemist?"),
+    "Are both Tessel and Grey Harbour Danish types of cheese?": (
+        ["Tessel", "Grey Harbour"],
+        "Is X a Danish type of cheese?",
+    ),
+    "Do both Brevik Mill and Oru Dam lie in Chile?": (
+        ["Brevik Mill", "Oru Dam"],
+        "Does X lie in Chile?",
+    ),
+}
+_TRAIT = _lesson(
+    _NAME_THE_TWO,
+    ((question, TraitReply(pair=pair, ask=ask)) for question, (pair, ask) in _TRAITS.items()),
+)
 
 _ASPECTS = {
     "Do our contracts agree with the website on the notice period?": "What is the notice period of X?",
@@ -235,6 +248,10 @@ def chain(question: str) -> list[BaseMessage]:
 
 def pair(question: str) -> list[BaseMessage]:
     return [*_PAIR, HumanMessage(inert(question))]
+
+
+def trait(question: str) -> list[BaseMessage]:
+    return [*_TRAIT, HumanMessage(inert(question))]
 
 
 def aspect(question: str) -> list[BaseMessage]:
