@@ -165,6 +165,13 @@ def _reading(text: str, question: str) -> str:
     return f"Text: {inert(text)}\nQuestion: {inert(question)}"
 
 
+def _reading_lesson(cases: Iterable[tuple[str, str, str]]) -> list[BaseMessage]:
+    return _lesson(
+        "Answer with a few words copied from the text.",
+        ((_reading(text, question), ValueReply(answer=answer)) for text, question, answer in cases),
+    )
+
+
 _READINGS = [
     (
         "Tomas Reiner (4 May 1921 - 2 June 1990) was a Czech painter, the son of Jan Reiner.",
@@ -188,10 +195,7 @@ _READINGS = [
         "Odense",
     ),
 ]
-_READ = _lesson(
-    "Answer with a few words copied from the text.",
-    ((_reading(text, question), ValueReply(answer=answer)) for text, question, answer in _READINGS),
-)
+_READ = _reading_lesson(_READINGS)
 
 
 _THROUGH = [
@@ -224,10 +228,7 @@ _THROUGH = [
         "Li Wenda",
     ),
 ]
-_READ_THROUGH = _lesson(
-    "Answer with a few words copied from the text.",
-    ((_reading(text, question), ValueReply(answer=answer)) for text, question, answer in _THROUGH),
-)
+_READ_THROUGH = _reading_lesson(_THROUGH)
 
 _VERDICTS: list[tuple[str, str, Verdict]] = [
     ("Piet Lund was a Danish chemist and essayist.", "Was Piet Lund an essayist?", "yes"),

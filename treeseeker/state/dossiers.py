@@ -161,13 +161,14 @@ def dossier(run: Run) -> Dossier:
     ids += [f.id for f in most_relevant(run.topic, rest, lambda f: f.statement, _OTHER_FACTS)]
     ids = unique(ids)[:MAX_ANSWER_FACTS]
     is_unplanned = not plan.newly_planned(run) and bool(run.goals[AS_ASKED].answers)
+    final = plan.final_answers(run)
     return Dossier(
         question=run.topic,
         today=run.today,
         goals=[_outcome(goal, goal.answers) for goal in goals],
         facts=[backed(run, run.facts[id]) for id in ids],
-        final=plan.final_answers(run),
+        final=final,
         is_whole=plan.is_complete(run) or is_unplanned,
         disputes=[d.facts for d in run.open_disputes() if set(d.facts) <= set(ids)][-6:],
-        is_plural=any(plan.is_plural(run, goal) for goal, _ in plan.final_answers(run)[:1]),
+        is_plural=bool(final) and plan.is_plural(run, final[0][0]),
     )
