@@ -15,7 +15,7 @@ from treeseeker.cli.eval import score
 from treeseeker.cli.parser import parser
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.evaluation.suites import Question, Suite, load_suite
-from treeseeker.state.words import contains
+from treeseeker.text.words import contains
 from treeseeker.tools.document import Document, Found
 from treeseeker.tools.reading import read_text
 from treeseeker.tools.toolbox import Toolbox

@@ -18,8 +18,8 @@ from treeseeker.errors import TreeSeekerError
 from treeseeker.evaluation.suites import load_suite
 from treeseeker.evaluation.table import markdown
 from treeseeker.report import phrases
-from treeseeker.report.draft import stretches
-from treeseeker.state.values import compatible
+from treeseeker.report.draft import spans_of
+from treeseeker.text.values import compatible
 
 WORDINGS = {
     "director": "{} was directed by {}.",
@@ -77,7 +77,7 @@ def main(argv: Sequence[str]) -> None:
     model = {"model": given.model, "base_url": given.base_url, "profile": given.profile}
     result = treeseeker.check(draft, docs=[given.suite / "corpus.jsonl"], **model)
 
-    judged = {part.text: part for part in stretches(draft, result.verdicts) if part.verdicts}
+    judged = {part.text: part for part in spans_of(draft, result.verdicts) if part.verdicts}
     tally = Counter[tuple[bool, str]]()
     for sentence in made:
         part = judged.get(sentence.text)

@@ -18,20 +18,20 @@ from dotenv import load_dotenv
 from treeseeker.errors import TreeSeekerError
 from treeseeker.evaluation.inference import wilson
 from treeseeker.evaluation.table import markdown
-from treeseeker.graph.equipment import JUDGES
+from treeseeker.graph.resources import JUDGES
 from treeseeker.judges.interface import Judge
 from treeseeker.models.choose import choose_model
-from treeseeker.nodes.desk import brief
+from treeseeker.nodes.deps import brief
 from treeseeker.settings import load_settings
 from treeseeker.state import conflicts, control, memory, plan, views
 from treeseeker.state.budget import EFFORTS
 from treeseeker.state.dossiers import clash_in_context
-from treeseeker.state.goals import Sketch
+from treeseeker.state.goals import GoalSpec
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Observation
 from treeseeker.state.usage import Meter
-from treeseeker.state.words import is_unspaced
-from treeseeker.tools import narrowing
+from treeseeker.text.words import is_unspaced
+from treeseeker.tools import passage_ranking
 from treeseeker.tools.reading import read_text
 
 Pair = dict[str, Any]
@@ -66,7 +66,7 @@ async def judged(judge: Judge, pair: Pair) -> Judged:
     """
     question, meter = pair["question"], Meter()
     run = Run(id=pair["id"], question=question, today=TODAY, budget=EFFORTS["standard"])
-    plan.adopt(run, [Sketch(question=question)])
+    plan.adopt(run, [GoalSpec(question=question)])
     plan.advance(run)
     decision = control.forced(run.goals["G1"])
     assert decision
@@ -75,7 +75,7 @@ async def judged(judge: Judge, pair: Pair) -> Judged:
         document = read_text(
             pair[side], uri=f"passage:{side}", title="", kind="file", published=year
         )
-        excerpts = narrowing.from_page(document, question, lambda excerpt: excerpt)
+        excerpts = passage_ranking.from_page(document, question, lambda excerpt: excerpt)
         reading = await judge.extract(view, excerpts, meter)
         memory.remember(run, Observation(decision=decision, reading=reading))
         values.append([finding.value for finding in reading.findings])

@@ -18,11 +18,11 @@ from langchain_core.retrievers import BaseRetriever
 from tests.scripted import Library, Page, Script, goal, move, options
 from treeseeker.evaluation.ablations import ABLATIONS
 from treeseeker.evaluation.table import markdown
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, wire
 from treeseeker.report.result import Result
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.orders import Order
+from treeseeker.runs.requests import RunRequest
 from treeseeker.settings import Settings, load_settings
 
 QUESTION = "What is asked?"
@@ -42,17 +42,17 @@ async def _timed(work: Awaitable[Result]) -> Timed:
     return Timed(result, time.perf_counter() - wall, time.process_time() - cpu)
 
 
-async def research(equipment: Equipment, *, stored: bool = False) -> Timed:
+async def research(resources: Resources, *, stored: bool = False) -> Timed:
     """`stored` adds the checkpoints and the run record that the command line keeps."""
-    graph = wire(equipment)
+    graph = wire(resources)
 
     async def bare() -> Result:
         output = await graph.ainvoke({"question": QUESTION}, {"recursion_limit": RECURSION_LIMIT})
         return Result.model_validate(output["result"])
 
-    await equipment.desk({})
-    timed = await _timed(Driver(equipment).start(Order(QUESTION)) if stored else bare())
-    await equipment.aclose()
+    await resources.deps({})
+    timed = await _timed(Driver(resources).start(RunRequest(QUESTION)) if stored else bare())
+    await resources.aclose()
     return timed
 
 
@@ -65,9 +65,9 @@ async def two_hop_calls(settings: Settings, *, challenge: bool) -> Counter[str]:
         Page("Gazette", "The mayor of Orla is Ann Ek. So it says.", found_by="mayor Ann Ek"),
         Page("Almanac", "The birthplace of Ann Ek is Visby. So it is.", found_by="Visby"),
     )
-    equipment = Equipment.of(settings, script.model(), library)
-    equipment = equipment if challenge else replace(equipment, policy=ABLATIONS["no-challenge"])
-    assert (await research(equipment)).result.answer == "Visby"
+    resources = Resources.of(settings, script.model(), library)
+    resources = resources if challenge else replace(resources, policy=ABLATIONS["no-challenge"])
+    assert (await research(resources)).result.answer == "Visby"
     return Counter(name for name, _ in script.calls)
 
 
@@ -75,7 +75,7 @@ async def independent_goals(settings: Settings, goals: int, latency: float) -> T
     towns = list(TOWNS)[:goals]
     script = Script(*(goal(f"What is the mayor of {town}?") for town in towns))
     library = Library(*(Page(town, f"The mayor of {town} is {TOWNS[town]}.") for town in towns))
-    timed = await research(Equipment.of(settings, script.model(latency), library))
+    timed = await research(Resources.of(settings, script.model(latency), library))
     assert len(timed.result.claims) == goals
     return timed
 
@@ -113,8 +113,8 @@ class Digging(Script):
 async def dig(settings: Settings, rounds: int, *, stored: bool = False) -> tuple[Timed, list[int]]:
     script = Digging()
     limits = {"max_rounds": rounds, "max_tokens": 10**9, "max_seconds": 3600}
-    equipment = Equipment.of(settings.model_copy(update=limits), script.model(), Endless())
-    timed = await research(equipment, stored=stored)
+    resources = Resources.of(settings.model_copy(update=limits), script.model(), Endless())
+    timed = await research(resources, stored=stored)
     assert timed.result.usage.searches == len(script.largest) == rounds
     return timed, script.largest
 

@@ -14,7 +14,7 @@ from treeseeker.cli.eval import present, runner_for
 from treeseeker.cli.parser import parser
 from treeseeker.errors import TreeSeekerError
 from treeseeker.evaluation.bench import checked_methods
-from treeseeker.evaluation.runner import Sheet
+from treeseeker.evaluation.runner import MethodOutcomes
 from treeseeker.evaluation.suites import load_suite
 
 
@@ -24,7 +24,9 @@ def main(argv: Sequence[str]) -> int:
     runners = [runner_for(load_suite(Path(p)), arguments) for p in arguments.suite.split(",")]
     by_suite = [asyncio.run(runner.run(methods)) for runner in runners]
     pooled = [
-        Sheet(method, [o for s in sheets for o in s.outcomes], sum(s.resumed for s in sheets))
+        MethodOutcomes(
+            method, [o for s in sheets for o in s.outcomes], sum(s.resumed for s in sheets)
+        )
         for method, *sheets in zip(methods, *by_suite, strict=True)
     ]
     return present(" + ".join(r.suite.name for r in runners), runners[0], pooled, arguments)

@@ -10,18 +10,19 @@ from typing import NamedTuple
 
 from treeseeker.evaluation.suites import Question
 from treeseeker.judges.compact import CompactJudge
-from treeseeker.judges.interface import Brief
-from treeseeker.judges.subjects import named_in, unqualified
-from treeseeker.state.assignment import Assignment, Plan
-from treeseeker.state.claims import Draft
-from treeseeker.state.dossiers import Dossier
-from treeseeker.state.goals import Sketch
+from treeseeker.judges.interface import Topic
+from treeseeker.judges.subjects import unqualified
+from treeseeker.state.assignment import Plan, PlannerInput
+from treeseeker.state.dossiers import AnswerContext
+from treeseeker.state.drafts import Draft
+from treeseeker.state.goals import GoalSpec
 from treeseeker.state.steps import Decision, Excerpt, Finding, Proposal, Rating, Reading
 from treeseeker.state.trees import Action, Intent
 from treeseeker.state.usage import Meter
-from treeseeker.state.values import states
 from treeseeker.state.views import StepView, TreeView
-from treeseeker.state.words import within
+from treeseeker.text.names import named_in
+from treeseeker.text.values import states
+from treeseeker.text.words import within
 
 
 class Triple(NamedTuple):
@@ -56,10 +57,10 @@ class ChainReader(CompactJudge):
         self._error_rate, self._seed = error_rate, question.id
         self._readings: Counter[str] = Counter()
 
-    async def plan(self, view: Assignment, meter: Meter) -> Plan:
+    async def plan(self, view: PlannerInput, meter: Meter) -> Plan:
         first, second = self._triples[:2]
         hops = [first, second._replace(subject="{G1}")]
-        return Plan([Sketch(question=hop.asked) for hop in hops])
+        return Plan([GoalSpec(question=hop.asked) for hop in hops])
 
     async def extract(self, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
         reading, sought = Reading(), self._sought(view)
@@ -123,11 +124,11 @@ class ListReader(ChainReader):
         super().__init__(question, error_rate)
         self._wanted = [Triple(*triple) for triple in question.order]
 
-    async def plan(self, view: Assignment, meter: Meter) -> Plan:
+    async def plan(self, view: PlannerInput, meter: Meter) -> Plan:
         first = Intent(kind="query", text=self._wanted[0].asked)
-        return Plan([Sketch(question=view.question, kind="list", paths=[first])])
+        return Plan([GoalSpec(question=view.question, kind="list", paths=[first])])
 
-    async def decide(self, brief: Brief, trees: Sequence[TreeView], meter: Meter) -> list[Decision]:
+    async def decide(self, brief: Topic, trees: Sequence[TreeView], meter: Meter) -> list[Decision]:
         return [
             Decision(
                 goal=tree.goal,
@@ -152,7 +153,7 @@ class ListReader(ChainReader):
     def _sought(self, view: StepView) -> list[str]:
         return [] if view.challenged else [triple.asked for triple in self._wanted]
 
-    async def write(self, view: Dossier, meter: Meter) -> Draft:
+    async def write(self, view: AnswerContext, meter: Meter) -> Draft:
         """In alphabetical order, as the gold answer is."""
         draft = await super().write(view, meter)
         draft.answer = draft.answer and ", ".join(sorted(draft.answer.split(", ")))

@@ -17,14 +17,14 @@ from langchain_core.language_models import GenericFakeChatModel
 from benchmarks.cascade import FORMS, in_form
 from benchmarks.simulated_reader import ChainReader, ListReader, Triple, is_chain
 from treeseeker.errors import SettingsError, TreeSeekerError
-from treeseeker.evaluation.bench import POLICIES, Bench, Props
+from treeseeker.evaluation.bench import POLICIES, Bench, Substitutes
 from treeseeker.evaluation.runner import Runner, settings_for
 from treeseeker.evaluation.scores import Scores, summary
 from treeseeker.evaluation.suites import Question, Suite, load_suite
 from treeseeker.evaluation.table import compared, markdown, share
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.settings import load_settings
-from treeseeker.state.values import members
+from treeseeker.text.values import members
 from treeseeker.tools.toolbox import Toolbox
 
 LIST_LENGTH = 4
@@ -68,14 +68,14 @@ def workload(given: argparse.Namespace) -> Suite:
 async def simulate(given: argparse.Namespace) -> Scores:
     suite, reader = workload(given), ListReader if given.lists else ChainReader
 
-    def staging(question: Question, tools: Toolbox) -> Props:
+    def staging(question: Question, tools: Toolbox) -> Substitutes:
         tools = FORMS[given.form](question, tools) if given.form else tools
         return {"judge": reader(question, given.error_rate), "tools": tools}
 
     with tempfile.TemporaryDirectory() as home:
         settings = settings_for(suite, load_settings(home=home, docs=[], profile="compact"))
         never_asked = GenericFakeChatModel(messages=iter([]))
-        runner = Runner(suite, Bench(Equipment.of(settings, never_asked), staging), Path(home))
+        runner = Runner(suite, Bench(Resources.of(settings, never_asked), staging), Path(home))
         return summary({"suite": suite.name}, await runner.run(given.method or list(POLICIES)))
 
 

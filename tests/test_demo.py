@@ -7,7 +7,7 @@ import pytest
 
 from treeseeker.cli.demo import PAGES, QUESTION
 from treeseeker.prompts import compact
-from treeseeker.state.claims import names
+from treeseeker.text.names import names
 
 
 @pytest.mark.real_model

@@ -13,14 +13,14 @@ from langchain_core.tools import BaseTool, StructuredTool, ToolException
 from langgraph.types import Checkpointer
 
 from treeseeker.errors import SettingsError, TreeSeekerError
-from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.loop import wait_for
+from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, Graph, wire
 from treeseeker.report.result import Result
 from treeseeker.runs.amending import correction, finished
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.orders import Schema, to_ask, to_check
 from treeseeker.runs.record import Record
+from treeseeker.runs.requests import Schema, to_ask, to_check
 from treeseeker.runs.resuming import settings_of
 from treeseeker.settings import load_settings
 from treeseeker.state.jobs import Amendment
@@ -33,11 +33,11 @@ TOOL_DESCRIPTION = (
 )
 
 
-def equip(
+def resources_from(
     model: str | BaseChatModel | None = None,
     search: str | BaseRetriever | None = None,
     **settings: Any,
-) -> Equipment:
+) -> Resources:
     for setting, given, kind in (
         ("model", model, BaseChatModel),
         ("search", search, BaseRetriever),
@@ -48,7 +48,7 @@ def equip(
             )
     chat, name = (model, None) if isinstance(model, BaseChatModel) else (None, model)
     retriever, engine = (search, None) if isinstance(search, BaseRetriever) else (None, search)
-    return Equipment.of(load_settings(model=name, search=engine, **settings), chat, retriever)
+    return Resources.of(load_settings(model=name, search=engine, **settings), chat, retriever)
 
 
 def build_graph(
@@ -59,14 +59,14 @@ def build_graph(
     **settings: Any,
 ) -> Graph:
     """The compiled graph. It takes a `question` or `messages`, and gives `result` and a message."""
-    return wire(equip(model, search, **settings), checkpointer)
+    return wire(resources_from(model, search, **settings), checkpointer)
 
 
 def as_tool(
     *, name: str = "treeseeker", description: str | None = None, **settings: Any
 ) -> BaseTool:
     """A tool for an agent. It returns the cited answer as text, with the `Result` as artifact."""
-    graph = wire(equip(**settings), checkpointer=False)
+    graph = wire(resources_from(**settings), checkpointer=False)
 
     async def aresearch(
         question: Annotated[str, "One self-contained question."],
@@ -111,16 +111,18 @@ async def aask(
     """
     order = to_ask(question, schema, length)
     if follows is None:
-        return await _driven(partial(equip, **settings), lambda driver: driver.start(order))
+        return await _driven(
+            partial(resources_from, **settings), lambda driver: driver.start(order)
+        )
     parent = await asyncio.to_thread(_parent, follows, settings)
-    equipping = partial(_equip_as, parent, settings)
-    return await _driven(equipping, lambda driver: driver.follow_up(parent, order))
+    make_resources = partial(_resources_as, parent, settings)
+    return await _driven(make_resources, lambda driver: driver.follow_up(parent, order))
 
 
 async def acheck(draft: str | Path, **settings: Any) -> Result:
     """Give each claim of a draft a verdict. A string is the text itself, and a `Path` its file."""
     order = await asyncio.to_thread(to_check, draft)
-    return await _driven(partial(equip, **settings), lambda driver: driver.start(order))
+    return await _driven(partial(resources_from, **settings), lambda driver: driver.start(order))
 
 
 async def acorrect(
@@ -138,15 +140,17 @@ async def acorrect(
     """
     parent = await asyncio.to_thread(_parent, run, settings)
     change = await asyncio.to_thread(correction, parent.run, evidence, statement, wrong, distrust)
-    equipping = partial(_equip_as, parent, settings)
-    return await _driven(equipping, lambda driver: driver.amend(parent, change))
+    make_resources = partial(_resources_as, parent, settings)
+    return await _driven(make_resources, lambda driver: driver.amend(parent, change))
 
 
 async def arefresh(run: Result | str, **settings: Any) -> Result:
     """A new run, brought up to date with its sources. `changed` and `changes` say what differs."""
     parent = await asyncio.to_thread(_parent, run, settings)
-    equipping = partial(_equip_as, parent, settings | {"no_cache": True})
-    return await _driven(equipping, lambda driver: driver.amend(parent, Amendment(kind="refresh")))
+    make_resources = partial(_resources_as, parent, settings | {"no_cache": True})
+    return await _driven(
+        make_resources, lambda driver: driver.amend(parent, Amendment(kind="refresh"))
+    )
 
 
 def _blocking(function: Callable[P, Coroutine[Any, Any, Result]]) -> Callable[P, Result]:
@@ -167,10 +171,10 @@ refresh = _blocking(arefresh)
 
 
 async def _driven(
-    equipping: Callable[[], Equipment], work: Callable[[Driver], Awaitable[Result]]
+    make_resources: Callable[[], Resources], work: Callable[[Driver], Awaitable[Result]]
 ) -> Result:
-    async with aclosing(await asyncio.to_thread(equipping)) as equipment:
-        return await work(Driver(equipment))
+    async with aclosing(await asyncio.to_thread(make_resources)) as resources:
+        return await work(Driver(resources))
 
 
 def _parent(run: Result | str, settings: dict[str, Any]) -> Record:
@@ -178,11 +182,11 @@ def _parent(run: Result | str, settings: dict[str, Any]) -> Record:
     return finished(home, run.run_id if isinstance(run, Result) else run)
 
 
-def _equip_as(parent: Record, given: dict[str, Any]) -> Equipment:
+def _resources_as(parent: Record, given: dict[str, Any]) -> Resources:
     """The parent's settings under those given. An object takes the place of the stored name."""
     kinds = BaseChatModel, BaseRetriever
     objects: dict[str, Any] = {n: value for n, value in given.items() if isinstance(value, kinds)}
     stored = {name: value for name, value in parent.settings.items() if name not in objects}
     named = {name: value for name, value in given.items() if name not in objects}
     settings = settings_of(parent.model_copy(update={"settings": stored}), named)
-    return Equipment.of(settings, objects.get("model"), objects.get("search"))
+    return Resources.of(settings, objects.get("model"), objects.get("search"))

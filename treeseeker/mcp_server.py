@@ -14,21 +14,21 @@ from pydantic import Field
 
 from treeseeker.api import TOOL_DESCRIPTION
 from treeseeker.errors import TreeSeekerError
-from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.opening import LIMITS, budget_for
+from treeseeker.graph.resources import Resources
 from treeseeker.report import progress
 from treeseeker.report.markdown import as_markdown
 from treeseeker.report.result import Result
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.orders import to_ask
+from treeseeker.runs.requests import to_ask
 from treeseeker.settings import Effort, RunOptions
 from treeseeker.state.run import Event
 
 
-def server_for(equipment: Equipment) -> MCPServer[None]:
+def server_for(resources: Resources) -> MCPServer[None]:
     @asynccontextmanager
     async def lifespan(_: MCPServer[None]) -> AsyncIterator[None]:
-        async with aclosing(equipment):
+        async with aclosing(resources):
             yield
 
     # At the SDK's own level, every HTTP request would be a line in the host's log.
@@ -43,7 +43,7 @@ def server_for(equipment: Equipment) -> MCPServer[None]:
         effort: Annotated[Effort | None, Field(description="How long to search.")] = None,
     ) -> Annotated[CallToolResult, Result]:
         try:
-            result = await _with_progress(_at_effort(equipment, effort), question, context)
+            result = await _with_progress(_at_effort(resources, effort), question, context)
         except TreeSeekerError as error:
             raise ToolError(str(error)) from None
         return CallToolResult(
@@ -55,20 +55,20 @@ def server_for(equipment: Equipment) -> MCPServer[None]:
     return server
 
 
-def _at_effort(equipment: Equipment, effort: Effort | None) -> Equipment:
+def _at_effort(resources: Resources, effort: Effort | None) -> Resources:
     """The same clients with the caller's budget as settings, which the record keeps to resume."""
     if effort is None:
-        return equipment
-    budget = budget_for(equipment.settings, RunOptions(effort=effort))
+        return resources
+    budget = budget_for(resources.settings, RunOptions(effort=effort))
     chosen = {"effort": effort, **budget.model_dump(include=set(LIMITS))}
-    return replace(equipment, settings=equipment.settings.model_copy(update=chosen))
+    return replace(resources, settings=resources.settings.model_copy(update=chosen))
 
 
-async def _with_progress(equipment: Equipment, question: str, context: Context[None]) -> Result:
+async def _with_progress(resources: Resources, question: str, context: Context[None]) -> Result:
     events: asyncio.Queue[Event | None] = asyncio.Queue()
     # The SDK cancels every await of a cancelled request. In a task of its own, the run is
     # cancelled once, and can still close its checkpoints.
-    run = asyncio.create_task(Driver(equipment, events.put_nowait).start(to_ask(question)))
+    run = asyncio.create_task(Driver(resources, events.put_nowait).start(to_ask(question)))
     run.add_done_callback(lambda _: events.put_nowait(None))
     try:
         while event := await events.get():

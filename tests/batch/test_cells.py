@@ -1,5 +1,5 @@
 from treeseeker.batch.cells import cells_of
-from treeseeker.batch.questions import Inquiry
+from treeseeker.batch.questions import RowQuestion
 from treeseeker.report.result import Claim, Evidence, FieldSupport, Result
 from treeseeker.state.facts import Source
 from treeseeker.state.usage import Usage
@@ -27,7 +27,7 @@ def test_every_cited_quote_is_given_with_the_one_that_holds_the_answer_first():
         Claim(text="", evidence=[id], verified=True, independent_sources=1, challenged=True)
         for id in ("E1", "E2")
     ]
-    assert cells_of(Inquiry(((None, "?"),)), result(answer="Ann Ek", claims=claims)) == [
+    assert cells_of(RowQuestion(((None, "?"),)), result(answer="Ann Ek", claims=claims)) == [
         "Ann Ek",
         "answered",
         "[1] Orla elected Ann Ek.\n[2] Hallam is based in Orla.",
@@ -42,7 +42,7 @@ def test_each_column_has_its_own_status_quote_and_source():
         "size": FieldSupport(status="not_found", evidence=[]),
     }
     found = result(answer=None, data={"seats": ["Orla", 0], "size": None}, fields=fields)
-    assert cells_of(Inquiry((("seats", "?"), ("size", "?"))), found) == [
+    assert cells_of(RowQuestion((("seats", "?"), ("size", "?"))), found) == [
         *["Orla; 0", "partial", "Hallam is based in Orla.", "https://example.org/E1"],
         *["", "not_found", "", ""],
         "r",

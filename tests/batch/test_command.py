@@ -11,7 +11,7 @@ from tests.scripted import goal
 from tests.servers.openai import Response
 from tests.servers.tavily import refusal
 from treeseeker.batch import runner
-from treeseeker.batch.ledger import Ledger
+from treeseeker.batch.ledger import BatchLedger
 from treeseeker.cli.main import main
 
 
@@ -157,8 +157,8 @@ def test_an_edited_output_is_kept_and_a_deleted_one_is_written_again(towns, caps
 
 def test_a_second_batch_is_kept_off_the_same_output(towns, capsys):
     towns.write("Orla")
-    Ledger(Path("out.csv")).close()
-    with closing(Ledger(Path("out.csv"))):
+    BatchLedger(Path("out.csv")).close()
+    with closing(BatchLedger(Path("out.csv"))):
         assert towns.run() == 2
     assert "another batch" in capsys.readouterr().err
 

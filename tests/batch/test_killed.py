@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from treeseeker.batch.ledger import Ledger
-from treeseeker.batch.questions import Inquiry
+from treeseeker.batch.ledger import BatchLedger
+from treeseeker.batch.questions import RowQuestion
 
 NAMES = ["".join(parts) for parts in product("BDFGHKLMNP", "aeiou", ["rn", "lt", "sk", "mp"])]
 
@@ -31,8 +31,10 @@ def test_200_rows_killed_halfway_come_out_in_order_with_none_researched_twice(to
         process.kill()
     assert towns.column("town") == NAMES
 
-    with closing(Ledger(Path("out.csv"))) as ledger:
-        entries = {n: ledger.get(Inquiry(((None, f"What is the mayor of {n}?"),))) for n in NAMES}
+    with closing(BatchLedger(Path("out.csv"))) as ledger:
+        entries = {
+            n: ledger.get(RowQuestion(((None, f"What is the mayor of {n}?"),))) for n in NAMES
+        }
     finished = {name: e.run_id for name, e in entries.items() if e and e.is_finished}
     assert 96 <= len(finished) < 200
     calls, searches = len(towns.script.calls), len(towns.search.queries)

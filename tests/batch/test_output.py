@@ -9,8 +9,8 @@ import pytest
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
-from treeseeker.batch.ledger import Ledger
-from treeseeker.batch.output import Output
+from treeseeker.batch.ledger import BatchLedger
+from treeseeker.batch.output import OutputFile
 from treeseeker.batch.questions import Questions
 from treeseeker.batch.table import read_table
 from treeseeker.errors import StoreError
@@ -21,8 +21,8 @@ FORMULAS = ['=HYPERLINK("x")', "+1+1", "-2+3", "@SUM(A1)", " \t=1"]
 
 def fill(source, output, cells):
     table = read_table(Path(source), QUESTIONS)
-    with closing(Ledger(Path(output))) as ledger:
-        written = Output(Path(output), table, QUESTIONS.headers, ledger)
+    with closing(BatchLedger(Path(output))) as ledger:
+        written = OutputFile(Path(output), table, QUESTIONS.headers, ledger)
         written.write(dict.fromkeys(table.inquiries, cells))
     return table
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.servers.gazetteer import QUESTION
 from tests.servers.openai import Response
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 CITED = 'Ann Ek (answered)\n  "The mayor of Orla is Ann Ek." https://example.org/orla\n'
@@ -83,7 +83,7 @@ def test_ask_works_in_the_parallel_tools_of_a_checkpointed_agent(example, world,
     calls = [{"attribute": "mayor", "entity": town} for town in ("Orla", "Tarn")]
     add_an_agent(world, "look_up", *calls)
     assert example("ask_in_a_tool.py", "Greet both mayors.") == "I learned: Ann Ek, Bo Lund\n"
-    assert [run.status for run in Store(tmp_path / "home").listing()] == ["answered"] * 2
+    assert [run.status for run in RunStore(tmp_path / "home").listing()] == ["answered"] * 2
 
 
 @pytest.mark.parametrize(("tenant", "answer"), [("north", "30 days"), ("south", "90 days")])

@@ -10,16 +10,16 @@ from tests.scripted import Library, Page, Script
 from tests.servers.gazetteer import QUESTION
 from tests.servers.tavily import refusal
 from treeseeker import Result
-from treeseeker.api import equip
+from treeseeker.api import resources_from
 from treeseeker.cli.main import main
 from treeseeker.mcp_server import server_for
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 
 
 def scripted(delay=0, **settings):
     library = Library(Page("Orla", "The mayor of Orla is Ann Ek."))
-    return equip(Script().model(delay), library, **settings)
+    return resources_from(Script().model(delay), library, **settings)
 
 
 async def test_over_stdio_it_reports_progress_and_returns_cited_text_and_a_result(world, tmp_path):
@@ -63,10 +63,10 @@ async def test_the_one_tool_takes_a_question_and_an_effort_and_describes_its_res
     ],
 )
 async def test_a_callers_effort_stays_within_the_operators_ceilings(operator, caller, rounds):
-    equipment = scripted(**operator)
-    async with Client(server_for(equipment)) as client:
+    resources = scripted(**operator)
+    async with Client(server_for(resources)) as client:
         reply = await client.call_tool("research", {"question": QUESTION, **caller})
-    record = Store(equipment.settings.home).load(reply.structured_content["run_id"])
+    record = RunStore(resources.settings.home).load(reply.structured_content["run_id"])
     assert record.run.budget.max_rounds == rounds
 
 
@@ -81,7 +81,7 @@ async def test_a_bad_call_is_an_error_that_says_why_and_the_server_goes_on():
 
 
 async def test_finding_nothing_is_an_answer_and_being_unable_to_search_is_an_error(world):
-    async with Client(server_for(equip())) as client:
+    async with Client(server_for(resources_from())) as client:
         nothing = await client.call_tool("research", {"question": "What is the mayor of Ys?"})
         world.search.results = lambda query: refusal(432, "This exceeds your plan's limit.")
         failed = await client.call_tool("research", {"question": QUESTION})
@@ -98,9 +98,9 @@ async def test_a_cancelled_call_stops_its_run_which_can_be_resumed():
         reading.set()
         return 3600
 
-    equipment = scripted(hang_while_reading)
-    store = Store(equipment.settings.home)
-    async with Client(server_for(equipment)) as client, asyncio.timeout(60):
+    resources = scripted(hang_while_reading)
+    store = RunStore(resources.settings.home)
+    async with Client(server_for(resources)) as client, asyncio.timeout(60):
         call = asyncio.create_task(client.call_tool("research", {"question": QUESTION}))
         await reading.wait()
         call.cancel()

@@ -10,7 +10,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from treeseeker.evaluation.bench import Bench
 from treeseeker.evaluation.suites import Question
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.settings import load_settings
 
 
@@ -48,12 +48,12 @@ def question(text="A question?", answer="Visby", id="1", **more):
 
 
 def bench_of(model, library=None, **settings):
-    return Bench(Equipment.of(load_settings(**settings), model, library))
+    return Bench(Resources.of(load_settings(**settings), model, library))
 
 
 async def attempt(method, model, library, text="A question?", **settings):
     bench = bench_of(model, library, **settings)
-    async with aclosing(bench.equipment):
+    async with aclosing(bench.resources):
         await bench.warm_up([method])
         return await bench.attempt(method, question(text))
 

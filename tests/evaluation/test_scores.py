@@ -5,7 +5,7 @@ from tests.evaluation.sittings import question
 from treeseeker.evaluation.inference import bootstrap, compare, wilson
 from treeseeker.evaluation.matching import exact_match, f1
 from treeseeker.evaluation.outcomes import Attempt, Outcome, marked
-from treeseeker.evaluation.runner import Sheet
+from treeseeker.evaluation.runner import MethodOutcomes
 from treeseeker.evaluation.scores import scores_of, summary
 from treeseeker.evaluation.table import as_text
 from treeseeker.state.facts import Source
@@ -108,14 +108,17 @@ def test_shares_are_of_all_questions_and_effort_of_those_that_finished():
         "median_seconds": 2,
         "by_type": {"a": {"questions": 2, "exact_match": 0.5}},
     } | dict.fromkeys(["right", "wrong", "abstained", "failed"], 1)
-    scores = scores_of(Sheet("ours", OUTCOMES), judge="j")
+    scores = scores_of(MethodOutcomes("ours", OUTCOMES), judge="j")
     assert {name: scores[name] for name in expected} == expected
     assert scores["intervals"]["exact_match"] == wilson(1, 4)
 
 
 def test_what_cannot_be_measured_is_null_and_left_out_of_the_table():
     unpriced = Outcome(id="1", verdict="right", usage=Usage(cost_usd=None))
-    sheets = [Sheet("ours", [unpriced]), Sheet("react", [Outcome(id="1", verdict="wrong")])]
+    sheets = [
+        MethodOutcomes("ours", [unpriced]),
+        MethodOutcomes("react", [Outcome(id="1", verdict="wrong")]),
+    ]
     scores = summary({"suite": "towns", "model": "any", "profile": "full"}, sheets)
     for name in ("judged_accuracy", "citation_recall", "planted_answer", "cost_usd"):
         assert scores[name] is None

@@ -9,7 +9,7 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
 from tests.scripted import Script, goal, move, options, research
-from treeseeker.nodes import desk, step
+from treeseeker.nodes import deps, step
 from treeseeker.state import usage
 
 PRICES = {"input_price": 10, "output_price": 30}
@@ -93,7 +93,7 @@ async def test_an_answer_is_partial_when_the_budget_left_goals_open_whatever_the
 
 async def test_a_time_budget_holds_and_leaves_enough_to_answer(monkeypatch):
     script = Tireless()
-    for module in (usage, desk, step):
+    for module in (usage, deps, step):
         monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: script.now))
     done = await research(script, Endless(), max_seconds=160)
     assert 80 < done.result.usage.seconds <= 160

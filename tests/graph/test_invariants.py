@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests import scripted
 from tests.scripted import Library, Page, Script, goal, move, options
-from treeseeker.api import equip
+from treeseeker.api import resources_from
 from treeseeker.graph.wiring import wire
 from treeseeker.report.result import Result
 from treeseeker.state.repair import repair
@@ -183,9 +183,9 @@ async def run_at_random(seed, mode, max_rounds, max_tokens, seen):
     dice = random.Random(seed)
     library, script = random_library(dice), random_script(dice)
     limits = {"max_rounds": max_rounds, "max_tokens": max_tokens}
-    equipment = equip(script.model(), library, repair=mode, **limits)
-    equipment.policy = replace(equipment.policy, repair=checked_repair(seen))
-    async for update in wire(equipment).astream({"question": "Which town?"}, stream_mode="updates"):
+    resources = resources_from(script.model(), library, repair=mode, **limits)
+    resources.policy = replace(resources.policy, repair=checked_repair(seen))
+    async for update in wire(resources).astream({"question": "Which town?"}, stream_mode="updates"):
         [state] = update.values()
         if "run" in state:
             assert_consistent(run := Run.model_validate(state["run"]), library)

@@ -8,7 +8,7 @@ import treeseeker
 from tests.jobs.reading import kinds, quotes, to_the_point
 from tests.scripted import Library, Page, Script, claims
 from treeseeker.judges.stances import stance
-from treeseeker.state.contrasts import Contrast
+from treeseeker.state.contrasts import StanceInput
 from treeseeker.state.facts import Quote, Source
 
 DRAFT = [
@@ -115,7 +115,7 @@ def test_a_missing_empty_or_overlong_draft_is_refused(office, given, cause):
 )
 def test_code_takes_a_stance_from_the_two_values(stated, found, quote, expected):
     quoted = Quote(text=quote, source=Source(kind="file", uri="file:///a"))
-    assert stance(Contrast("", "", stated, found, [quoted])) == expected
+    assert stance(StanceInput("", "", stated, found, [quoted])) == expected
 
 
 @pytest.mark.parametrize(

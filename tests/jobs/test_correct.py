@@ -7,7 +7,7 @@ from tests.jobs.reading import evidence_id, quotes, to_the_point
 from tests.runs.commands import statuses
 from tests.scripted import Library, Page, Script, answer, extraction, fact, goal
 from treeseeker.judges.statements import value_in
-from treeseeker.state.barring import is_barred
+from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.facts import Assertion
 
 GOALS = [
@@ -188,4 +188,4 @@ def test_code_takes_a_value_from_a_statement_only_where_there_is_no_doubt(old, s
     ],
 )
 def test_a_bar_covers_what_lies_below_it_and_no_lookalike(uri, bar, barred):
-    assert is_barred(uri, "", [bar]) == barred
+    assert is_blocked(uri, "", [bar]) == barred

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 import treeseeker
 from tests.jobs.reading import quotes
 from tests.scripted import Library, Page, Script, goal
-from treeseeker.state.jobs import Wanted
+from treeseeker.state.jobs import FieldSpec
 from treeseeker.state.wanted import coerced
 
 
@@ -109,7 +109,7 @@ def test_a_schema_that_cannot_be_filled_is_refused_before_any_call(office, text,
     ],
 )
 def test_nothing_is_guessed_to_fit_a_type(name, type, text, value):
-    assert coerced(Wanted(name=name, type=type), text) == value
+    assert coerced(FieldSpec(name=name, type=type), text) == value
 
 
 @pytest.mark.parametrize(
@@ -117,4 +117,4 @@ def test_nothing_is_guessed_to_fit_a_type(name, type, text, value):
     [("Active.", "active"), ("no longer active", None), ("non-profit", None), ("A+", None)],
 )
 def test_a_choice_is_not_taken_from_words_that_deny_it(text, choice):
-    assert coerced(Wanted(name="a", choices=["active", "profit", "A"]), text) == choice
+    assert coerced(FieldSpec(name="a", choices=["active", "profit", "A"]), text) == choice

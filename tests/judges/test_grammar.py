@@ -61,7 +61,7 @@ def test_what_a_clause_describes_is_looked_up_first(question, steps):
     ],
 )
 def test_an_unsound_plan_gives_way_to_the_questions_own_nesting(question, first):
-    goals = chains.sketches(question, [question])
+    goals = chains.specs(question, [question])
     assert goals[0].question == first
     assert goals[1].question == question.replace(first.partition(" is ")[2][:-1], "{G1}")
 
@@ -83,12 +83,12 @@ def test_a_question_that_goes_through_no_one_is_not_split(question):
 
 def test_names_cannot_be_ranked_so_such_a_plan_is_refused():
     question, pair = "Who was the first to swim it, Ann Ek or Bo Lind?", ["Ann Ek", "Bo Lind"]
-    assert comparisons.sketches(question, pair, "Who was the first X?") == []
+    assert comparisons.specs(question, pair, "Who was the first X?") == []
 
 
 def test_a_role_that_only_the_prompts_examples_have_is_dropped():
     question, pair = "Do Ann Ek and Bo Lind have the same nationality?", ["Ann Ek", "Bo Lind"]
-    goals = comparisons.sketches(question, pair, "What is the nationality of the authors of X?")
+    goals = comparisons.specs(question, pair, "What is the nationality of the authors of X?")
     assert goals[0].question == "What is the nationality of Ann Ek?"
 
 

@@ -9,13 +9,13 @@ from tests.report import samples
 from tests.scripted import Script
 from tests.servers.openai import OpenAIServer
 from treeseeker.cli.main import main
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 
 
 @pytest.fixture
 def run_id(tmp_path):
     record = samples.repaired()
-    Store(tmp_path / "home").save(record)
+    RunStore(tmp_path / "home").save(record)
     return record.run.id
 
 

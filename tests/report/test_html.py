@@ -5,7 +5,7 @@ import pytest
 
 from tests.report import samples
 from tests.report.samples import CHECK, DRAFT, events, result, search, start, verdict
-from treeseeker.report.draft import stretches
+from treeseeker.report.draft import spans_of
 from treeseeker.report.html import as_page
 from treeseeker.report.links import passage_link
 from treeseeker.report.replay import replay
@@ -116,7 +116,7 @@ def test_a_check_is_the_whole_draft_marked_up():
 
 def test_a_sentence_takes_its_gravest_verdict_and_a_repeated_one_is_marked_twice():
     pair = [verdict("A b.", "supported", claim="a"), verdict("A b.", "contradicted", claim="b")]
-    found = stretches("A b. A b. End", [*pair, *pair, verdict("Absent.", "supported")])
+    found = spans_of("A b. A b. End", [*pair, *pair, verdict("Absent.", "supported")])
     assert [part.text for part in found] == ["A b.", " ", "A b.", " End"]
     assert [part.verdict for part in found if part.verdicts] == ["contradicted"] * 2
 

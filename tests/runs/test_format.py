@@ -10,7 +10,7 @@ import pytest
 import treeseeker
 from tests.runs.commands import cli, home
 from tests.scripted import Library, Page, Script
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 
 LINES = Path(__file__).with_name("format-1.jsonl").read_text(encoding="utf-8").splitlines()
 RECORDS = [json.loads(line) for line in LINES]
@@ -43,7 +43,7 @@ def holds(now, then):
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record["run"]["job"]["kind"])
 def test_each_kind_of_run_opens_whole_and_is_shown(record):
     id = record["run"]["id"]
-    assert holds(Store(home()).load(id).model_dump(mode="json"), record)
+    assert holds(RunStore(home()).load(id).model_dump(mode="json"), record)
     assert holds(cli("show", id, "--json").json, record["result"])
     assert record["result"]["evidence"][0]["quote"] in cli("show", id, "--format", "html").out
 

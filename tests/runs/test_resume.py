@@ -13,10 +13,10 @@ from tests.runs.commands import ask, cli, home, leftovers, resume, statuses
 from tests.runs.towns import is_right
 from tests.servers.site import Response
 from treeseeker.errors import StoreError
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.runs import driver
 from treeseeker.runs.checkpoints import LatestOnlySaver
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def branches_saved():
 
 
 def events_are_numbered_in_order(id):
-    events = Store(home()).load(id).events
+    events = RunStore(home()).load(id).events
     return [event.seq for event in events] == list(range(1, len(events) + 1))
 
 
@@ -69,12 +69,12 @@ def test_ctrl_c_abandons_a_hung_call_and_finished_branches_are_not_paid_for_agai
 
 def test_a_run_interrupted_while_indexing_resumes_by_the_id_it_printed(towns, monkeypatch):
     async def fail(self):
-        while not Store(home()).listing():  # noqa: ASYNC110
+        while not RunStore(home()).listing():  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         raise OSError("the disk is full")
 
     with monkeypatch.context() as patched:
-        patched.setattr(Equipment, "prepare", fail)
+        patched.setattr(Resources, "prepare", fail)
         assert ask().status == 3
     [id] = statuses()
     assert is_right(resume(id).json)
@@ -82,7 +82,7 @@ def test_a_run_interrupted_while_indexing_resumes_by_the_id_it_printed(towns, mo
 
 
 def test_a_step_that_was_saved_but_not_yet_applied_is_not_done_again(towns, monkeypatch):
-    put, save = LatestOnlySaver.aput, Store.save
+    put, save = LatestOnlySaver.aput, RunStore.save
 
     async def put_all_but_the_last(self, config, checkpoint, *rest):
         if "result" in checkpoint["channel_values"]:
@@ -91,7 +91,7 @@ def test_a_step_that_was_saved_but_not_yet_applied_is_not_done_again(towns, monk
 
     with monkeypatch.context() as patched:
         patched.setattr(LatestOnlySaver, "aput", put_all_but_the_last)
-        patched.setattr(Store, "save", lambda self, record: record.result or save(self, record))
+        patched.setattr(RunStore, "save", lambda self, record: record.result or save(self, record))
         id = ask().id
     towns.calls.clear()
     assert is_right(resume(id).json)
@@ -154,7 +154,7 @@ def test_a_run_that_failed_to_search_can_be_retried(towns, status):
 
 def test_a_run_that_is_running_is_listed_so_and_can_be_neither_resumed_nor_deleted(broken_off):
     id = broken_off()
-    with Store(home()).claim(id):
+    with RunStore(home()).claim(id):
         assert statuses() == {id: "running"}
         for refused in (resume(id), cli("runs", "--delete", id)):
             assert (refused.status, "is still running" in refused.err) == (2, True)

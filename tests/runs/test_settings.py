@@ -5,13 +5,13 @@ import pytest
 from tests.runs.commands import home, resume
 from tests.runs.towns import Towns, is_right
 from tests.scripted import Library, Script
-from treeseeker.api import equip
+from treeseeker.api import resources_from
 from treeseeker.errors import SettingsError
 from treeseeker.graph.opening import open_run
 from treeseeker.models.choose import DEFAULT_EMBEDDED, DEFAULT_HOSTED
 from treeseeker.runs.record import Record
 from treeseeker.runs.resuming import kept_settings, settings_of
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 from treeseeker.settings import RunOptions
 
 ADDRESS = "http://127.0.0.1:9/v1"
@@ -19,9 +19,9 @@ ADDRESS = "http://127.0.0.1:9/v1"
 
 def record_of(**settings):
     """Nothing here runs or connects."""
-    equipment = equip(**settings)
-    run = open_run("1", "Who?", equipment.settings, RunOptions())
-    return Record(settings=kept_settings(equipment), run=run)
+    resources = resources_from(**settings)
+    run = open_run("1", "Who?", resources.settings, RunOptions())
+    return Record(settings=kept_settings(resources), run=run)
 
 
 def test_resuming_uses_the_runs_model_and_sources_not_todays(towns, broken_off, monkeypatch):
@@ -36,7 +36,7 @@ def test_resuming_uses_the_runs_model_and_sources_not_todays(towns, broken_off, 
         assert is_right(resume(id).json)
         assert others.calls == []
     assert {request["model"] for request in towns.model.requests} == {"scripted"}
-    assert Store(home()).load(id).run.budget.max_rounds == 9
+    assert RunStore(home()).load(id).run.budget.max_rounds == 9
 
 
 def test_keys_that_have_appeared_since_change_neither_default(monkeypatch):

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from treeseeker.batch.questions import Inquiry, field_of
+from treeseeker.batch.questions import RowQuestion, field_of
 from treeseeker.report import phrases
 from treeseeker.report.plain import one_line
 from treeseeker.report.result import Evidence, Result
-from treeseeker.state.run import unique
-from treeseeker.state.words import contains, coverage
+from treeseeker.text.words import contains, coverage, unique
 
 
-def cells_of(inquiry: Inquiry, result: Result) -> list[str]:
+def cells_of(inquiry: RowQuestion, result: Result) -> list[str]:
     """An answer, its status, its quotes and their sources for each question, then the run's id."""
     cells = []
     for column, _ in inquiry.parts:

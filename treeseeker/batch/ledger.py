@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from treeseeker.batch.questions import Inquiry
+from treeseeker.batch.questions import RowQuestion
 from treeseeker.errors import SettingsError, StoreError
 from treeseeker.state.usage import Usage
 
@@ -38,7 +38,7 @@ def ledger_path(output: Path) -> Path:
     return output.with_name(f"{output.name}.progress")
 
 
-class Ledger:
+class BatchLedger:
     """Keeps other processes out while it is open. The system lets go if this one is killed."""
 
     def __init__(self, output: Path) -> None:
@@ -65,10 +65,10 @@ class Ledger:
         self.spent = Usage.model_validate_json(spent[0][0]) if spent else Usage()
         """Every model call of every start, those of failed and unfinished rows included."""
 
-    def get(self, inquiry: Inquiry) -> Entry | None:
+    def get(self, inquiry: RowQuestion) -> Entry | None:
         return self._entries.get(_key(inquiry))
 
-    def put(self, inquiry: Inquiry, entry: Entry) -> None:
+    def put(self, inquiry: RowQuestion, entry: Entry) -> None:
         self._execute("REPLACE INTO entries VALUES (?, ?)", _key(inquiry), entry.model_dump_json())
         self._entries[_key(inquiry)] = entry
 
@@ -94,5 +94,5 @@ class Ledger:
             raise StoreError(f"cannot use {self._path}: {error}") from None
 
 
-def _key(inquiry: Inquiry) -> str:
+def _key(inquiry: RowQuestion) -> str:
     return json.dumps(inquiry.parts)

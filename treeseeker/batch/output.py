@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from treeseeker.batch import xlsx
-from treeseeker.batch.ledger import Ledger, ledger_path
+from treeseeker.batch.ledger import BatchLedger, ledger_path
 from treeseeker.batch.sheets import DELIMITED, WORKBOOKS
 from treeseeker.batch.table import Table
 from treeseeker.errors import SettingsError, StoreError
@@ -41,8 +41,8 @@ def check_destination(source: Path, path: Path) -> None:
         )
 
 
-class Output:
-    def __init__(self, path: Path, table: Table, headers: list[str], ledger: Ledger) -> None:
+class OutputFile:
+    def __init__(self, path: Path, table: Table, headers: list[str], ledger: BatchLedger) -> None:
         self.path = path
         self._table = table
         self._headers = headers

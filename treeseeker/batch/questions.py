@@ -70,12 +70,12 @@ class Questions:
     def headers(self) -> list[str]:
         return [*(header for t in self.templates for header in t.headers), "run_id"]
 
-    def filled(self, values: Mapping[str, str]) -> "Inquiry":
-        return Inquiry(tuple((t.column, t.filled(values)) for t in self.templates))
+    def filled(self, values: Mapping[str, str]) -> "RowQuestion":
+        return RowQuestion(tuple((t.column, t.filled(values)) for t in self.templates))
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class RowQuestion:
     """One row's questions, each with its column. Equal rows share one inquiry, and one run."""
 
     parts: tuple[tuple[str | None, str], ...]

@@ -7,38 +7,40 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from treeseeker.batch.cells import cells_of, has_failed, unanswered
-from treeseeker.batch.ledger import Entry, Ledger
-from treeseeker.batch.output import Output
-from treeseeker.batch.questions import Inquiry, Questions, field_of
+from treeseeker.batch.ledger import BatchLedger, Entry
+from treeseeker.batch.output import OutputFile
+from treeseeker.batch.questions import Questions, RowQuestion, field_of
 from treeseeker.batch.table import Table
 from treeseeker.errors import ModelError, SearchError, SettingsError, StoreError, TreeSeekerError
-from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.opening import new_run_id
+from treeseeker.graph.resources import Resources
 from treeseeker.report.result import Result
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.orders import Order
 from treeseeker.runs.record import Record
-from treeseeker.runs.store import Store
-from treeseeker.state.jobs import Job, Wanted
-from treeseeker.state.question import checked_question
+from treeseeker.runs.requests import RunRequest
+from treeseeker.runs.store import RunStore
+from treeseeker.state.jobs import FieldSpec, JobSpec
+from treeseeker.text.user_input import checked_question
 
 SECONDS_BETWEEN_WRITES = 5.0
 
-Listener = Callable[[Inquiry, str], None]
+Listener = Callable[[RowQuestion, str], None]
 """Told of each inquiry that has ended, with its outcome in a few words."""
 
 log = logging.getLogger(__name__)
 
 
 class Batch:
-    def __init__(self, table: Table, questions: Questions, ledger: Ledger, output: Output) -> None:
+    def __init__(
+        self, table: Table, questions: Questions, ledger: BatchLedger, output: OutputFile
+    ) -> None:
         self._table = table
         self._parts = len(questions.templates)
         self._ledger = ledger
         self._output = output
         self._pause: TreeSeekerError | None = None
 
-    def left(self, inquiries: Sequence[Inquiry]) -> list[Inquiry]:
+    def left(self, inquiries: Sequence[RowQuestion]) -> list[RowQuestion]:
         """Those still to research. Retries come last, so that they never hold up new rows."""
         entries = {inquiry: self._ledger.get(inquiry) for inquiry in inquiries}
         failed = [inquiry for inquiry, entry in entries.items() if entry and entry.failed]
@@ -52,7 +54,7 @@ class Batch:
         return rows
 
     async def run(
-        self, equipment: Equipment, inquiries: Sequence[Inquiry], at_once: int, tell: Listener
+        self, resources: Resources, inquiries: Sequence[RowQuestion], at_once: int, tell: Listener
     ) -> TreeSeekerError | None:
         """Returns what paused the batch, if anything did. The output is written however it ends."""
         queue = deque(inquiries)
@@ -61,7 +63,7 @@ class Batch:
             while queue and not self._pause:
                 inquiry = queue.popleft()
                 try:
-                    tell(inquiry, await self._research(equipment, inquiry))
+                    tell(inquiry, await self._research(resources, inquiry))
                 except (ModelError, SettingsError, StoreError) as error:
                     # No other row would fare better. This one keeps its run, to go on with.
                     self._pause = self._pause or error
@@ -90,15 +92,17 @@ class Batch:
                     await asyncio.to_thread(self._output.write, cells)
                     written = cells
 
-    async def _research(self, equipment: Equipment, inquiry: Inquiry) -> str:
+    async def _research(self, resources: Resources, inquiry: RowQuestion) -> str:
         entry = self._ledger.get(inquiry)
         record = None
         if entry and not entry.failed:
-            record = await asyncio.to_thread(_stored, Store(equipment.settings.home), entry.run_id)
+            record = await asyncio.to_thread(
+                _stored, RunStore(resources.settings.home), entry.run_id
+            )
         id = record.run.id if record else new_run_id()
         self._ledger.put(inquiry, Entry(run_id=id))
         try:
-            result = await _result(Driver(equipment), inquiry, id, record)
+            result = await _result(Driver(resources), inquiry, id, record)
             cells = cells_of(inquiry, result)
         except (ModelError, SettingsError, StoreError):
             raise
@@ -119,7 +123,7 @@ class Batch:
         return "; ".join(f"{answer} ({status})" if answer else status for answer, status in answers)
 
 
-def _stored(store: Store, id: str) -> Record | None:
+def _stored(store: RunStore, id: str) -> Record | None:
     """None for a run that was killed before it was first saved, or has been deleted since."""
     try:
         return store.load(id)
@@ -127,9 +131,11 @@ def _stored(store: Store, id: str) -> Record | None:
         return None
 
 
-async def _result(driver: Driver, inquiry: Inquiry, id: str, record: Record | None) -> Result:
+async def _result(driver: Driver, inquiry: RowQuestion, id: str, record: Record | None) -> Result:
     if record:
         return record.result or await driver.resume(record)
-    wanted = [Wanted(name=field_of(name), description=text) for name, text in inquiry.parts if name]
-    job = Job(kind="typed" if wanted else "answer", wanted=wanted)
-    return await driver.start(Order(checked_question(inquiry.question), job), id)
+    wanted = [
+        FieldSpec(name=field_of(name), description=text) for name, text in inquiry.parts if name
+    ]
+    job = JobSpec(kind="typed" if wanted else "answer", wanted=wanted)
+    return await driver.start(RunRequest(checked_question(inquiry.question), job), id)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from treeseeker.errors import ReadError, SettingsError
-from treeseeker.tools.reading import delimited, limits, workbook
+from treeseeker.tools.reading import delimited, limits
 from treeseeker.tools.reading.formats import naming
+from treeseeker.tools.reading.office import workbook
 from treeseeker.tools.reading.tables import Cell, Row
 from treeseeker.tools.reading.text import decode
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from treeseeker.batch.ledger import Ledger
+from treeseeker.batch.ledger import BatchLedger
 from treeseeker.batch.table import Table
 from treeseeker.report.phrases import counted
 from treeseeker.state.usage import Usage
@@ -33,7 +33,7 @@ def spending(usage: Usage) -> str:
     return f"Spent so far: {counted(usage.model_calls, 'model call')}, {_amount(usage)}"
 
 
-def projection(table: Table, ledger: Ledger) -> str:
+def projection(table: Table, ledger: BatchLedger) -> str:
     """The mean of the finished rows, for each question that differs from the others."""
     entries = [ledger.get(inquiry) for inquiry in set(table.inquiries.values())]
     sample = [entry.usage for entry in entries if entry and entry.is_finished]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from treeseeker.batch.questions import Inquiry, Questions, folded
+from treeseeker.batch.questions import Questions, RowQuestion, folded
 from treeseeker.batch.sheets import Sheet, read_sheets
 from treeseeker.errors import SettingsError
-from treeseeker.state.question import checked_question
-from treeseeker.state.words import clip
+from treeseeker.text.user_input import checked_question
+from treeseeker.text.words import clip
 from treeseeker.tools.reading.tables import Row, is_number, table_rows
 
 _HEADER_WITHIN = 100
@@ -29,7 +29,7 @@ class Table:
     sheet: Sheet
     header: int
     """Rows are known by their index in the sheet, so a user sees this one as row `header + 1`."""
-    inquiries: dict[int, Inquiry] = field(default_factory=dict)
+    inquiries: dict[int, RowQuestion] = field(default_factory=dict)
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each of these rows cannot be asked about."""
 
@@ -141,7 +141,7 @@ def _stands_apart(grid: list[Row], index: int, below: list[int]) -> bool:
     return bool(above) and above[-1] < index - 1 and all(len(_filled(grid[i])) > 1 for i in above)
 
 
-def _unaskable(inquiry: Inquiry, values: dict[str, str]) -> str | None:
+def _unaskable(inquiry: RowQuestion, values: dict[str, str]) -> str | None:
     for name, value in values.items():
         if _NO_VALUE.fullmatch(value):
             return f"{{{name}}} is {f'only {value}' if value else 'empty'}"

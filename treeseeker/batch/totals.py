@@ -9,10 +9,10 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from treeseeker.batch.ledger import Ledger
+from treeseeker.batch.ledger import BatchLedger
 from treeseeker.errors import ModelError, SettingsError
 from treeseeker.models.choose import ModelChoice
-from treeseeker.models.request import Model, Reply, Request
+from treeseeker.models.request import Model, ReplyT, Request
 from treeseeker.state.usage import Meter, Usage
 
 
@@ -50,7 +50,7 @@ class Totals:
         return None
 
 
-def within_totals(model: ModelChoice, totals: Totals, ledger: Ledger) -> ModelChoice:
+def within_totals(model: ModelChoice, totals: Totals, ledger: BatchLedger) -> ModelChoice:
     if totals.cost_usd and ledger.spent.cost_usd is None:
         raise SettingsError(
             "--total-cost: earlier rows used a model of unknown price: use --total-tokens"
@@ -59,7 +59,7 @@ def within_totals(model: ModelChoice, totals: Totals, ledger: Ledger) -> ModelCh
 
 
 class _SharedModel:
-    def __init__(self, model: Model, totals: Totals, ledger: Ledger) -> None:
+    def __init__(self, model: Model, totals: Totals, ledger: BatchLedger) -> None:
         self.name = model.name
         self._model = model
         self._totals = totals
@@ -68,7 +68,7 @@ class _SharedModel:
         self._call_ended = asyncio.Event()
         self._refusal: str | None = None
 
-    async def ask(self, request: Request[Reply], meter: Meter) -> Reply | None:
+    async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         joint = _JointMeter(meter, self)
         while True:
             try:

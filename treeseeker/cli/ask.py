@@ -7,7 +7,7 @@ from typing import Any
 
 from treeseeker.cli.research import carry_out, flags
 from treeseeker.errors import SettingsError
-from treeseeker.runs.orders import to_ask
+from treeseeker.runs.requests import to_ask
 from treeseeker.settings import load_settings
 
 

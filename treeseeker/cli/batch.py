@@ -9,20 +9,20 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from treeseeker.batch import summary
-from treeseeker.batch.ledger import Ledger
-from treeseeker.batch.output import Output, check_destination
-from treeseeker.batch.questions import Inquiry, Questions
+from treeseeker.batch.ledger import BatchLedger
+from treeseeker.batch.output import OutputFile, check_destination
+from treeseeker.batch.questions import Questions, RowQuestion
 from treeseeker.batch.runner import Batch
 from treeseeker.batch.table import read_table
 from treeseeker.batch.totals import TotalReachedError, Totals, within_totals
 from treeseeker.cli.research import EXIT_STATUS, flags
 from treeseeker.errors import SettingsError, TreeSeekerError
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.paths import expanded
 from treeseeker.report.phrases import counted
 from treeseeker.report.plain import one_line
 from treeseeker.settings import load_settings
-from treeseeker.state.words import clip
+from treeseeker.text.words import clip
 
 
 def run(arguments: Namespace) -> int:
@@ -34,20 +34,20 @@ def run(arguments: Namespace) -> int:
     source, path = expanded(arguments.file), expanded(arguments.output)
     table = read_table(source, questions, arguments.sheet)
     check_destination(source, path)
-    equipment = Equipment.of(load_settings(**flags(arguments)))
-    equipment.progress = True
-    totals.check_priced(equipment.model)
+    resources = Resources.of(load_settings(**flags(arguments)))
+    resources.progress = True
+    totals.check_priced(resources.model)
 
-    with closing(Ledger(path)) as ledger:
-        batch = Batch(table, questions, ledger, Output(path, table, questions.headers, ledger))
-        equipment.model = within_totals(equipment.model, totals, ledger)
+    with closing(BatchLedger(path)) as ledger:
+        batch = Batch(table, questions, ledger, OutputFile(path, table, questions.headers, ledger))
+        resources.model = within_totals(resources.model, totals, ledger)
         chosen = list(table.inquiries.values())[: arguments.limit]
         sheet = f', sheet "{table.sheet.name}"' if table.sheet.name else ""
         _say(f"{source}{sheet}: {counted(len(table.inquiries), 'row')}, as: {chosen[0].question}")
         for line in summary.skipped_rows(table):
             _say(line)
         try:
-            pause = asyncio.run(_research(batch, equipment, chosen, arguments.concurrency))
+            pause = asyncio.run(_research(batch, resources, chosen, arguments.concurrency))
         except KeyboardInterrupt:
             _say("Interrupted. The same command goes on from here.")
             raise
@@ -69,7 +69,7 @@ def run(arguments: Namespace) -> int:
 
 
 async def _research(
-    batch: Batch, equipment: Equipment, chosen: list[Inquiry], at_once: int
+    batch: Batch, resources: Resources, chosen: list[RowQuestion], at_once: int
 ) -> TreeSeekerError | None:
     left, total = batch.left(chosen), len(set(chosen))
     done = total - len(left)
@@ -79,22 +79,22 @@ async def _research(
     bar = Progress(*columns, console=console, speed_estimate_period=3600)
     task = bar.add_task("", total=total, completed=done)
 
-    def tell(inquiry: Inquiry, outcome: str) -> None:
+    def tell(inquiry: RowQuestion, outcome: str) -> None:
         nonlocal done
         done += 1
         bar.advance(task)
         line = f"[{done}/{total}] {clip(inquiry.question, 100)} {clip(outcome, 300)}"
         console.print(one_line(line), soft_wrap=True)
 
-    async with aclosing(equipment):
-        for warning in await equipment.prepare():
+    async with aclosing(resources):
+        for warning in await resources.prepare():
             _say(f"Warning: {warning}")
-        search = (await equipment.tools()).description
+        search = (await resources.tools()).description
         _say(
-            f"{equipment.model.name}, searching {search}: {len(left):,} to do, {done:,} done before"
+            f"{resources.model.name}, searching {search}: {len(left):,} to do, {done:,} done before"
         )
         with bar if console.is_terminal else nullcontext():
-            return await batch.run(equipment, left, at_once, tell)
+            return await batch.run(resources, left, at_once, tell)
 
 
 def _say(line: str) -> None:

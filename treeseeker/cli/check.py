@@ -7,7 +7,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from treeseeker.cli.research import carry_out, flags
-from treeseeker.runs.orders import MAX_DRAFT, to_check
+from treeseeker.runs.requests import MAX_DRAFT, to_check
 from treeseeker.settings import load_settings
 
 _LIKE_A_PATH = re.compile(r"[^\n]*\w\.[A-Za-z]{2,5}|\S*/\S*")

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from treeseeker.cli.research import carry_out
-from treeseeker.runs.orders import Order
+from treeseeker.runs.requests import RunRequest
 from treeseeker.settings import Settings, load_settings
 
 QUESTION = "Which island does the harbourmaster of Port Selwyn come from?"
@@ -21,4 +21,4 @@ def run(arguments: Namespace) -> int:
         "One is out of date. Watch the search build on it, notice, and backtrack.\n",
         file=sys.stderr,
     )
-    return carry_out(arguments, settings, lambda driver: driver.start(Order(QUESTION)))
+    return carry_out(arguments, settings, lambda driver: driver.start(RunRequest(QUESTION)))

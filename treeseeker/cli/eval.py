@@ -9,14 +9,14 @@ from pathlib import Path
 
 from treeseeker.cli.research import EXIT_STATUS, flags
 from treeseeker.errors import SettingsError
-from treeseeker.evaluation.bench import Bench, Staging, checked_methods
+from treeseeker.evaluation.bench import Bench, Substitution, checked_methods
 from treeseeker.evaluation.experiment import Experiments
 from treeseeker.evaluation.grader import Grader
-from treeseeker.evaluation.runner import Runner, Sheet, settings_for
+from treeseeker.evaluation.runner import MethodOutcomes, Runner, settings_for
 from treeseeker.evaluation.scores import summary
 from treeseeker.evaluation.suites import Suite, load_suite
 from treeseeker.evaluation.table import as_text
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.paths import expanded
 from treeseeker.report.plain import one_line
 from treeseeker.settings import load_settings
@@ -28,7 +28,9 @@ def run(arguments: Namespace) -> int:
     return score(load_suite(Path(arguments.suite)), arguments)
 
 
-def score(suite: Suite, arguments: Namespace, staging: Staging = lambda question, tools: {}) -> int:
+def score(
+    suite: Suite, arguments: Namespace, staging: Substitution = lambda question, tools: {}
+) -> int:
     """The command, for a suite that a benchmark may have built or staged itself."""
     methods = checked_methods(arguments.method)
     runner = runner_for(suite, arguments, staging)
@@ -48,7 +50,7 @@ def score(suite: Suite, arguments: Namespace, staging: Staging = lambda question
 
 
 def runner_for(
-    suite: Suite, arguments: Namespace, staging: Staging = lambda question, tools: {}
+    suite: Suite, arguments: Namespace, staging: Substitution = lambda question, tools: {}
 ) -> Runner:
     if arguments.concurrency is not None and arguments.concurrency < 1:
         raise SettingsError("concurrency: must be 1 or more")
@@ -56,13 +58,13 @@ def runner_for(
     # Documents named in the environment are the user's everyday ones, and no part of a test.
     given = load_settings(**{"docs": []} | flags(arguments))
     settings = settings_for(suite, given, search_flag=bool(arguments.search))
-    equipment = Equipment.of(settings)
-    equipment.progress = True
+    resources = Resources.of(settings)
+    resources.progress = True
     # The embedded model takes one call at a time, so waiting would only count as time.
-    usual = 1 if equipment.model.name.startswith("local:") else HOSTED_CONCURRENCY
+    usual = 1 if resources.model.name.startswith("local:") else HOSTED_CONCURRENCY
     return Runner(
         suite,
-        Bench(equipment, staging),
+        Bench(resources, staging),
         expanded(arguments.results or settings.home / "evaluations"),
         concurrency=arguments.concurrency or usual,
         fresh=arguments.fresh,
@@ -71,7 +73,9 @@ def runner_for(
     )
 
 
-def present(name: str, runner: Runner, sheets: Sequence[Sheet], arguments: Namespace) -> int:
+def present(
+    name: str, runner: Runner, sheets: Sequence[MethodOutcomes], arguments: Namespace
+) -> int:
     about = {key: runner.bench.conditions[key] for key in ("model", "profile", "budget")}
     scores = summary({"suite": name, **about}, sheets, arguments.judge_model)
     print(json.dumps(scores, indent=2) if arguments.json else as_text(scores))

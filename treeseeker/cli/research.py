@@ -53,11 +53,11 @@ def _protect_inputs(arguments: Namespace, settings: Settings) -> None:
 
 
 def _research(settings: Settings, work: "Callable[[Driver], Awaitable[Result]]") -> Result:
-    from treeseeker.graph.equipment import Equipment
+    from treeseeker.graph.resources import Resources
     from treeseeker.runs.driver import Driver
 
-    equipment = Equipment.of(settings)
-    equipment.progress = True
+    resources = Resources.of(settings)
+    resources.progress = True
     seen: list[str] = []
 
     async def drive(show: Callable[[Event], None]) -> Result:
@@ -65,8 +65,8 @@ def _research(settings: Settings, work: "Callable[[Driver], Awaitable[Result]]")
             seen[:] = [event.run_id]
             show(event)
 
-        async with aclosing(equipment):
-            return await work(Driver(equipment, tell))
+        async with aclosing(resources):
+            return await work(Driver(resources, tell))
 
     try:
         with following() as show:
@@ -115,7 +115,7 @@ def _rendered(result: Result, format: str) -> str:
     if format == "markdown":
         return as_document(result)
     from treeseeker.report.html import as_page
-    from treeseeker.runs.store import Store
+    from treeseeker.runs.store import RunStore
 
-    record = Store(load_settings().home).load(result.run_id)
+    record = RunStore(load_settings().home).load(result.run_id)
     return as_page(result, record.run, record.events)

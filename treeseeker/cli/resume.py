@@ -6,12 +6,12 @@ from argparse import Namespace
 from treeseeker.cli.research import carry_out, flags, present
 from treeseeker.report.plain import one_line
 from treeseeker.runs.resuming import reopened
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 from treeseeker.settings import load_settings
 
 
 def run(arguments: Namespace) -> int:
-    record = Store(load_settings().home).load(arguments.run)
+    record = RunStore(load_settings().home).load(arguments.run)
     settings, unfinished = reopened(record, flags(arguments))
     if settings is None:
         assert record.result

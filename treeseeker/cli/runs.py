@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.report.phrases import counted
 from treeseeker.report.plain import one_line
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 from treeseeker.settings import load_settings
-from treeseeker.state.words import clip
+from treeseeker.text.words import clip
 
 
 def run(arguments: Namespace) -> int:
-    store = Store(load_settings().home)
+    store = RunStore(load_settings().home)
     if arguments.delete or arguments.delete_older_than is not None:
         return _delete(store, arguments.delete or [], arguments.delete_older_than)
     runs = store.listing()
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _delete(store: Store, named: list[str], days: int | None) -> int:
+def _delete(store: RunStore, named: list[str], days: int | None) -> int:
     ids = {store.full_id(id) for id in named}
     if days is not None:
         if days < 0:

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from treeseeker.nodes.desk import Policy
+from treeseeker.nodes.deps import Policy
 from treeseeker.state import control, views
 from treeseeker.state.facts import Correction
 from treeseeker.state.goals import Case, Goal
 from treeseeker.state.repair import repair
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Node
-from treeseeker.state.values import compatible
+from treeseeker.text.values import compatible
+from treeseeker.text.words import unique
 
 
 def _first_offered(goal: Goal, options: Sequence[Decision]) -> Decision | None:

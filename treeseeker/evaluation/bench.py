@@ -12,20 +12,20 @@ from langchain_core.runnables import RunnableConfig, RunnableLambda
 
 from treeseeker.errors import ModelError, SettingsError
 from treeseeker.evaluation.ablations import ABLATIONS
-from treeseeker.evaluation.baselines.agents import BASELINES, MANNERS
-from treeseeker.evaluation.baselines.errand import Errand
-from treeseeker.evaluation.gauge import Gauge
+from treeseeker.evaluation.baselines.agents import BASELINES, PROMPT_SETS
+from treeseeker.evaluation.baselines.run import BaselineRun
 from treeseeker.evaluation.outcomes import Attempt
 from treeseeker.evaluation.suites import Question
+from treeseeker.evaluation.usage_callback import UsageCallback
 from treeseeker.graph import opening
-from treeseeker.graph.equipment import Equipment
+from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, Graph, wire
 from treeseeker.judges.interface import Judge
-from treeseeker.nodes.desk import Desk, Policy
+from treeseeker.nodes.deps import Deps, Policy
 from treeseeker.report.result import Result
 from treeseeker.settings import RunOptions
-from treeseeker.state.question import checked_question
 from treeseeker.state.run import Event
+from treeseeker.text.user_input import checked_question
 from treeseeker.tools.toolbox import Toolbox
 
 POLICIES = {"treeseeker": Policy(), **ABLATIONS}
@@ -35,14 +35,14 @@ _PROPS = "treeseeker_props"
 _SHAPING = {"extract_model", "repair", "search", "allow_domain", "block_domain", "since"}
 
 
-class Props(TypedDict, total=False):
+class Substitutes(TypedDict, total=False):
     """What a benchmark swaps in for one question."""
 
     tools: Toolbox
     judge: Judge
 
 
-Staging = Callable[[Question, Toolbox], Props]
+Substitution = Callable[[Question, Toolbox], Substitutes]
 
 
 def checked_methods(names: Iterable[str] | None) -> list[str]:
@@ -53,28 +53,30 @@ def checked_methods(names: Iterable[str] | None) -> list[str]:
 
 
 @dataclass
-class _Staged(Equipment):
+class _WithSubstitutes(Resources):
     async def prepare(self) -> list[str]:
         """The bench did this once for all questions, before any clock started."""
         return []
 
-    async def desk(self, config: RunnableConfig) -> Desk:
-        return replace(await super().desk(config), **config["configurable"][_PROPS])
+    async def deps(self, config: RunnableConfig) -> Deps:
+        return replace(await super().deps(config), **config["configurable"][_PROPS])
 
 
 class Bench:
     """Its runs have no checkpoints and never reach the run store."""
 
-    def __init__(self, equipment: Equipment, staging: Staging = lambda question, tools: {}) -> None:
-        model = replace(equipment.model, connect=cache(equipment.model.connect))
-        self.equipment = replace(equipment, model=model)
+    def __init__(
+        self, resources: Resources, staging: Substitution = lambda question, tools: {}
+    ) -> None:
+        model = replace(resources.model, connect=cache(resources.model.connect))
+        self.resources = replace(resources, model=model)
         self._staging = staging
         self._graphs: dict[str, Graph] = {}
 
     @property
     def conditions(self) -> dict[str, Any]:
         """Whatever can change an answer, and nothing secret: an address may hold a password."""
-        settings, model = self.equipment.settings, self.equipment.model
+        settings, model = self.resources.settings, self.resources.model
         places = [settings.base_url, settings.searxng_url, settings.tavily_base_url, settings.docs]
         return settings.model_dump(mode="json", include=_SHAPING) | {
             "model": model.name,
@@ -85,11 +87,11 @@ class Bench:
 
     async def warm_up(self, methods: Iterable[str]) -> list[str]:
         """Index the documents, load the model and compile the graphs. Returns warnings."""
-        warnings = await self.equipment.prepare()
-        await asyncio.to_thread(self.equipment.model.connect)
+        warnings = await self.resources.prepare()
+        await asyncio.to_thread(self.resources.model.connect)
         for method in POLICIES.keys() & set(methods) - self._graphs.keys():
-            parts: dict[str, Any] = vars(self.equipment) | {"policy": POLICIES[method]}
-            self._graphs[method] = wire(_Staged(**parts), checkpointer=False)
+            parts: dict[str, Any] = vars(self.resources) | {"policy": POLICIES[method]}
+            self._graphs[method] = wire(_WithSubstitutes(**parts), checkpointer=False)
         return warnings
 
     async def attempt(self, method: str, question: Question) -> Attempt:
@@ -98,9 +100,9 @@ class Bench:
             asked = checked_question(question.question)
         except SettingsError as error:
             return Attempt("failed", stop_reason="unusable_question", warnings=[str(error)])
-        gauge, props = Gauge(), self._staging(question, await self.equipment.tools())
+        usage, props = UsageCallback(), self._staging(question, await self.resources.tools())
         config = RunnableConfig(
-            callbacks=[gauge],
+            callbacks=[usage],
             configurable={_PROPS: props},
             recursion_limit=RECURSION_LIMIT,
             metadata={"method": method, "question_id": question.id},
@@ -115,7 +117,7 @@ class Bench:
             kind = type(error).__name__
             attempt = Attempt("failed", stop_reason=kind, warnings=[f"{kind}: {error}"])
         attempt.seconds = time.monotonic() - started
-        attempt.peak_prompt, attempt.calls = gauge.peak_prompt, gauge.calls
+        attempt.peak_prompt, attempt.calls = usage.peak_prompt, usage.calls
         return attempt
 
     async def _by_graph(self, method: str, question: str, config: RunnableConfig) -> Attempt:
@@ -130,13 +132,15 @@ class Bench:
         return Attempt.of(Result.model_validate(result), events)
 
     async def _by_baseline(self, method: str, question: str, config: RunnableConfig) -> Attempt:
-        equipment = self.equipment
-        tools = config["configurable"][_PROPS].get("tools") or await equipment.tools()
+        resources = self.resources
+        tools = config["configurable"][_PROPS].get("tools") or await resources.tools()
 
         async def work(question: str) -> Attempt:
-            run = opening.open_run(opening.new_run_id(), question, equipment.settings, RunOptions())
-            errand = Errand(run, equipment.model.connect(), tools, MANNERS[equipment.model.profile])
-            return errand.hand_in(await BASELINES[method](errand))
+            run = opening.open_run(opening.new_run_id(), question, resources.settings, RunOptions())
+            baseline = BaselineRun(
+                run, resources.model.connect(), tools, PROMPT_SETS[resources.model.profile]
+            )
+            return baseline.attempt(await BASELINES[method](baseline))
 
         # Inside a runnable, model calls reach the gauge and any tracer as they do in the graph.
         return await RunnableLambda(work, name=method).ainvoke(question, config)

@@ -11,7 +11,7 @@ from langsmith.utils import LangSmithError, LangSmithNotFoundError, get_env_var
 
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.evaluation.outcomes import Outcome
-from treeseeker.evaluation.runner import Sheet
+from treeseeker.evaluation.runner import MethodOutcomes
 from treeseeker.evaluation.suites import Question, Suite
 
 _UPLOADS_AT_ONCE = 8
@@ -27,7 +27,7 @@ class Experiments:
         # Batches are sent in the background, where a refusal would go unnoticed.
         self._client = Client(auto_batch_tracing=False)
 
-    def log(self, sheet: Sheet) -> str:
+    def log(self, sheet: MethodOutcomes) -> str:
         """Returns the experiment's name."""
         name = f"{self._suite.name}-{sheet.method}-{uuid4().hex[:8]}"
         try:

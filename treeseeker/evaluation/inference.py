@@ -13,7 +13,7 @@ _Z = NormalDist().inv_cdf(0.975)
 _RESAMPLES = 2000
 
 
-class Comparison(BaseModel):
+class PairedTest(BaseModel):
     """The first method against the second, on the same questions."""
 
     difference: float
@@ -44,12 +44,12 @@ def bootstrap(parts: Sequence[float], wholes: Sequence[float] | None = None) -> 
     return float(low), float(high)
 
 
-def compare(first: Sequence[bool], second: Sequence[bool]) -> Comparison:
+def compare(first: Sequence[bool], second: Sequence[bool]) -> PairedTest:
     """McNemar's exact test, two-sided: only the questions on which they differ are evidence."""
     gaps = [a - b for a, b in zip(first, second, strict=True)]
     wins, losses = gaps.count(1), gaps.count(-1)
     tail = sum(math.comb(wins + losses, k) for k in range(min(wins, losses) + 1))
-    return Comparison(
+    return PairedTest(
         difference=(wins - losses) / len(gaps),
         interval=bootstrap(gaps),
         wins=wins,

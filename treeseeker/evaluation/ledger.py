@@ -21,7 +21,7 @@ class _Discarded(BaseModel):
 _ENTRY: TypeAdapter[Outcome | _Discarded] = TypeAdapter(Outcome | _Discarded)
 
 
-class Ledger:
+class OutcomeLedger:
     """Only ever appended to, so a kill costs at most a line. The last line for an id counts."""
 
     def __init__(self, results: Path, suite: Suite, method: str, settings: dict[str, Any]) -> None:

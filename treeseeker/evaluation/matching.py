@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
-from treeseeker.state.words import UNSPACED
+from treeseeker.text.words import UNSPACED
 
 _ARTICLES = re.compile(r"\b(a|an|the)\b")
 _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")

@@ -9,9 +9,9 @@ from treeseeker.evaluation.matching import exact_match, f1
 from treeseeker.evaluation.suites import Question
 from treeseeker.report.result import Result, Status
 from treeseeker.state.facts import Source
-from treeseeker.state.run import Event, unique
+from treeseeker.state.run import Event
 from treeseeker.state.usage import Usage
-from treeseeker.state.words import contains
+from treeseeker.text.words import contains, unique
 
 Verdict = Literal["right", "wrong", "abstained", "failed"]
 
@@ -54,7 +54,7 @@ class Attempt:
         return [action["text"] for action in actions if action and action["tool"] == "search"]
 
 
-class Wording(BaseModel):
+class OutcomeText(BaseModel):
     """Every part of an outcome that could give its question away."""
 
     question: str
@@ -84,7 +84,7 @@ class Outcome(BaseModel):
     peak_prompt: int = 0
     seconds: float = 0.0
     stop_reason: str = ""
-    text: Wording | None = None
+    text: OutcomeText | None = None
     """None for an encrypted set."""
 
     @property
@@ -97,7 +97,7 @@ def marked(question: Question, attempt: Attempt, *, encrypted: bool = False) -> 
     cited = unique(str(source.metadata.get("id", source.uri)) for source in attempt.cited)
     verdict = _verdict(question, attempt)
     planted = verdict == "wrong" and any(contains(answer or "", w) for w in question.wrong_answers)
-    text = Wording(
+    text = OutcomeText(
         question=question.question,
         answers=question.answers,
         answer=answer,

@@ -13,14 +13,14 @@ from langsmith import tracing_context
 from treeseeker.errors import SearchError, SettingsError
 from treeseeker.evaluation.bench import Bench
 from treeseeker.evaluation.grader import Grader
-from treeseeker.evaluation.ledger import Ledger
+from treeseeker.evaluation.ledger import OutcomeLedger
 from treeseeker.evaluation.outcomes import Outcome, marked
 from treeseeker.evaluation.suites import Question, Suite
 from treeseeker.settings import Settings
 
 
 @dataclass(frozen=True)
-class Sheet:
+class MethodOutcomes:
     """One method's outcomes, in the order of the questions."""
 
     method: str
@@ -61,16 +61,18 @@ class Runner:
     grader: Grader | None = None
     tell: Callable[[str], None] = lambda line: None
 
-    async def run(self, methods: Sequence[str]) -> list[Sheet]:
-        ledgers = {m: Ledger(self.results, self.suite, m, self.bench.conditions) for m in methods}
+    async def run(self, methods: Sequence[str]) -> list[MethodOutcomes]:
+        ledgers = {
+            m: OutcomeLedger(self.results, self.suite, m, self.bench.conditions) for m in methods
+        }
         if self.fresh:  # All at once, or resuming after an interruption would mix old with new.
             for ledger in ledgers.values():
                 ledger.discard(question.id for question in self.suite.questions)
         with _off_the_record() if self.suite.encrypted else nullcontext():
-            async with aclosing(self.bench.equipment):
+            async with aclosing(self.bench.resources):
                 return [await self._sheet(method, ledgers[method]) for method in methods]
 
-    async def _sheet(self, method: str, ledger: Ledger) -> Sheet:
+    async def _sheet(self, method: str, ledger: OutcomeLedger) -> MethodOutcomes:
         questions, saved = self.suite.questions, ledger.saved()
         kept = {q.id: saved[q.id] for q in questions if q.id in saved and self._holds(saved[q.id])}
         done = {id: outcome for id, outcome in kept.items() if not self._lacks_grade(outcome)}
@@ -95,7 +97,7 @@ class Runner:
                     group.create_task(work())
         except ExceptionGroup as errors:
             raise errors.exceptions[0] from None
-        return Sheet(method, [done[q.id] for q in questions], len(kept), ledger.folder)
+        return MethodOutcomes(method, [done[q.id] for q in questions], len(kept), ledger.folder)
 
     def _lacks_grade(self, outcome: Outcome) -> bool:
         return self.grader is not None and self.grader.name not in outcome.judged
@@ -108,7 +110,7 @@ class Runner:
         return not (is_lost and self._lacks_grade(outcome))
 
     async def _settle(
-        self, method: str, question: Question, outcome: Outcome | None, ledger: Ledger
+        self, method: str, question: Question, outcome: Outcome | None, ledger: OutcomeLedger
     ) -> Outcome:
         if outcome:
             answer = outcome.text.answer if outcome.text else None

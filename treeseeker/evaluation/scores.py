@@ -7,7 +7,7 @@ from typing import Any
 
 from treeseeker.evaluation.inference import Interval, bootstrap, compare, wilson
 from treeseeker.evaluation.outcomes import Outcome
-from treeseeker.evaluation.runner import Sheet
+from treeseeker.evaluation.runner import MethodOutcomes
 
 Scores = dict[str, Any]
 Estimate = tuple[float, Interval] | None
@@ -66,7 +66,7 @@ def _effort(outcomes: Sequence[Outcome]) -> Scores:
     }
 
 
-def scores_of(sheet: Sheet, judge: str | None = None) -> Scores:
+def scores_of(sheet: MethodOutcomes, judge: str | None = None) -> Scores:
     """Every share is of all the questions, so a failed one counts against the method."""
     outcomes = sheet.outcomes
     quality, verdicts = _quality(outcomes, judge), Counter(o.verdict for o in outcomes)
@@ -88,7 +88,7 @@ def scores_of(sheet: Sheet, judge: str | None = None) -> Scores:
     }
 
 
-def summary(about: Scores, sheets: Sequence[Sheet], judge: str | None = None) -> Scores:
+def summary(about: Scores, sheets: Sequence[MethodOutcomes], judge: str | None = None) -> Scores:
     """The first method's scores at the top, every method's below, and the first against each."""
     first = sheets[0]
     methods = {sheet.method: scores_of(sheet, judge) for sheet in sheets}

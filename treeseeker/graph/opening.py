@@ -16,10 +16,10 @@ from treeseeker.graph.channels import Input, Json, State
 from treeseeker.settings import Context, RunOptions, Settings, first_problem
 from treeseeker.state import lineage
 from treeseeker.state.budget import EFFORTS, Budget
-from treeseeker.state.jobs import Exchange, Job
-from treeseeker.state.question import checked_question
+from treeseeker.state.jobs import Exchange, JobSpec
 from treeseeker.state.run import Run
-from treeseeker.state.words import clip, fingerprint
+from treeseeker.text.user_input import checked_question
+from treeseeker.text.words import clip, fingerprint
 
 LIMITS = ("max_rounds", "max_tokens", "max_cost", "max_seconds")
 ANSWERS = "treeseeker_question"
@@ -83,7 +83,7 @@ def lowered(budget: Budget, settings: Settings) -> Budget:
     return budget.model_copy(update=limits)
 
 
-def budget_for_job(settings: Settings, job: Job) -> Budget:
+def budget_for_job(settings: Settings, job: JobSpec) -> Budget:
     """A long draft is many questions, so the limits that the user has not set grow with it."""
     budget = budget_for(settings)
     for name in LIMITS:

@@ -13,7 +13,7 @@ from treeseeker.graph.channels import Json
 from treeseeker.graph.loop import wait_for
 
 
-class Node(Runnable[Any, Json]):
+class NodeRunnable(Runnable[Any, Json]):
     def __init__(self, work: Callable[[Any, RunnableConfig], Coroutine[Any, Any, Json]]) -> None:
         self._work = work
 

@@ -11,8 +11,8 @@ from langgraph.types import Checkpointer
 from treeseeker.graph import routing
 from treeseeker.graph.adapters import Adapters
 from treeseeker.graph.channels import BranchState, Input, Observations, Output, State
-from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.opening import Start
+from treeseeker.graph.resources import Resources
 from treeseeker.graph.runnables import Router
 from treeseeker.nodes.amend import amend
 from treeseeker.nodes.backtrack import backtrack
@@ -42,10 +42,10 @@ _VERSION = version("treeseeker")
 
 
 def wire(
-    equipment: Equipment, checkpointer: Checkpointer = None, start: Start | None = None
+    resources: Resources, checkpointer: Checkpointer = None, start: Start | None = None
 ) -> Graph:
     """With a `start`, the graph serves that one run, whatever its input, and trusts its budget."""
-    fit = Adapters(equipment, start)
+    fit = Adapters(resources, start)
 
     branch = StateGraph(BranchState, output_schema=Observations)
     branch.add_node("operate", fit.on_step(operate))
@@ -92,8 +92,8 @@ def wire(
     graph.add_edge("synthesize", "verify")
     graph.add_edge("verify", END)
     about = {
-        "treeseeker_model": equipment.model.name,
-        "treeseeker_profile": equipment.model.profile,
+        "treeseeker_model": resources.model.name,
+        "treeseeker_profile": resources.model.profile,
         "treeseeker_version": _VERSION,
     }
     return graph.compile(checkpointer, name="treeseeker").with_config(metadata=about)

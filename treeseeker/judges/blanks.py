@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from treeseeker.judges.comparisons import asks_yes_or_no
 from treeseeker.judges.fit import fitting
-from treeseeker.judges.subjects import named_in
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact
-from treeseeker.state.assignment import Assertable
-from treeseeker.state.claims import is_grounded, names
-from treeseeker.state.goals import Sketch
+from treeseeker.state.assignment import CheckableClaim
+from treeseeker.state.goals import GoalSpec
 from treeseeker.state.usage import Meter
-from treeseeker.state.values import numbers
-from treeseeker.state.words import contains
+from treeseeker.text.names import is_grounded, named_in, names
+from treeseeker.text.numbers import numbers
+from treeseeker.text.words import contains
 
 _PRONOUN = re.compile(r"^(?:(?:He|She|It|They)|(His|Her|Its|Their))\b")
 _HEDGE = re.compile(r"\b(not|never|no longer|may|might|should|would|will|than)\b|n['’]t\b")
@@ -21,8 +20,8 @@ _HEDGE = re.compile(r"\b(not|never|no longer|may|might|should|would|will|than)\b
 
 async def claims(
     model: Model, before: Sequence[str], sentences: Sequence[str], meter: Meter
-) -> list[list[Assertable] | None]:
-    found: list[list[Assertable] | None] = []
+) -> list[list[CheckableClaim] | None]:
+    found: list[list[CheckableClaim] | None] = []
     earlier = [name for sentence in before for name in _subject(sentence)]
     for sentence in sentences:
         if earlier and (match := _PRONOUN.match(sentence)):
@@ -47,7 +46,7 @@ def _states_a_value(sentence: str) -> bool:
     return is_plain and bool(names(sentence) or numbers(sentence))
 
 
-def _claim(sentence: str, reply: compact.BlankReply) -> list[Assertable]:
+def _claim(sentence: str, reply: compact.BlankReply) -> list[CheckableClaim]:
     question, value = reply.question.strip(), reply.answer.strip(' .,;"')
     is_sound = (
         contains(sentence, value)
@@ -56,4 +55,4 @@ def _claim(sentence: str, reply: compact.BlankReply) -> list[Assertable]:
         and bool(named_in(question))
         and is_grounded(question, sentence)
     )
-    return [Assertable(f"{question} {value}", Sketch(question=question), value)] * is_sound
+    return [CheckableClaim(f"{question} {value}", GoalSpec(question=question), value)] * is_sound

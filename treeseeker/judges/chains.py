@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 
 from treeseeker.judges import roles
-from treeseeker.judges.subjects import named_in
-from treeseeker.state.claims import is_grounded
-from treeseeker.state.goals import Sketch
-from treeseeker.state.words import coverage, is_unspaced, terms
+from treeseeker.state.goals import GoalSpec
+from treeseeker.text.names import is_grounded, named_in
+from treeseeker.text.words import coverage, is_unspaced, terms
 
 _REFERENCE = re.compile(r"#(\d)")
 _POSSESSED = re.compile(r"#\d(['’]s (\w+))")
@@ -20,14 +19,14 @@ def may_have_steps(question: str) -> bool:
     return bool(named_in(question)) and not is_unspaced(question) and "#" not in question
 
 
-def sketches(question: str, steps: Sequence[str]) -> list[Sketch]:
+def specs(question: str, steps: Sequence[str]) -> list[GoalSpec]:
     """No goals where the steps are no sound chain: the question is then searched as asked."""
     steps = _mended(question, [step.strip() for step in steps])
     return as_goals(steps if _is_sound(question, steps) else roles.steps(question))
 
 
-def as_goals(steps: Sequence[str]) -> list[Sketch]:
-    return [Sketch(question=_REFERENCE.sub(r"{G\1}", step)) for step in steps]
+def as_goals(steps: Sequence[str]) -> list[GoalSpec]:
+    return [GoalSpec(question=_REFERENCE.sub(r"{G\1}", step)) for step in steps]
 
 
 def _mended(question: str, steps: list[str]) -> list[str]:

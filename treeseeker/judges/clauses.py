@@ -5,8 +5,8 @@
 
 import re
 
-from treeseeker.judges.subjects import named_in
-from treeseeker.state.words import STOP_WORDS, terms
+from treeseeker.text.names import named_in
+from treeseeker.text.words import STOP_WORDS, terms
 
 _MAX_STEPS = 4
 _NOUN = rf"(?!(?:{'|'.join(sorted(STOP_WORDS))}) )[\w-]+"

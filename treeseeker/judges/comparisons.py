@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from treeseeker.judges.countries import country
-from treeseeker.judges.subjects import named_in, subject_of
 from treeseeker.state.derivation import Formula, Operand, Operation
 from treeseeker.state.dossiers import Computation
-from treeseeker.state.goals import Kind, Sketch
-from treeseeker.state.values import calendar_date
-from treeseeker.state.words import contains, terms, tokens
+from treeseeker.state.goals import GoalSpec, Kind
+from treeseeker.text.countries import country
+from treeseeker.text.dates import calendar_date
+from treeseeker.text.names import named_in, subject_of
+from treeseeker.text.words import contains, terms, tokens
 
 _YES_OR_NO = re.compile(r"(is|are|was|were|do|does|did|has|have|had|can|could)\b", re.IGNORECASE)
 _EARLIER = {"first", "earlier", "earliest", "before", "sooner"}
@@ -50,7 +50,7 @@ def is_of_both(question: str) -> bool:
     return asks_yes_or_no(question) and not _cues(question) & _ALIKE
 
 
-def sketches(question: str, pair: Sequence[str], ask: str) -> list[Sketch]:
+def specs(question: str, pair: Sequence[str], ask: str) -> list[GoalSpec]:
     things, ask = _things(question, pair), _completed(question, ask)
     can_be_ranked = ask.startswith(("When", "How", "What", "In what year", "In which year"))
     if not things or not (asks_yes_or_no(question) or can_be_ranked):
@@ -61,12 +61,12 @@ def sketches(question: str, pair: Sequence[str], ask: str) -> list[Sketch]:
     kind: Kind = "yes_no" if asks_yes_or_no(ask) else "value"
     goals = []
     if role:
-        goals = [Sketch(question=f"Who is the {role[1]} of {thing}?") for thing in things]
+        goals = [GoalSpec(question=f"Who is the {role[1]} of {thing}?") for thing in things]
         ask, things = ask.replace(role[0], "X"), ["{G1}", "{G2}"]
     before, _, after = ask.partition("X")
-    goals += [Sketch(question=f"{before}{thing}{after}", kind=kind) for thing in things]
+    goals += [GoalSpec(question=f"{before}{thing}{after}", kind=kind) for thing in things]
     last = [f"G{len(goals) - 1}", f"G{len(goals)}"]
-    return [*goals, Sketch(question=question, kind="derived", depends_on=last)]
+    return [*goals, GoalSpec(question=question, kind="derived", depends_on=last)]
 
 
 def _completed(question: str, ask: str) -> str:

@@ -1,10 +1,10 @@
 """V, U and R scored from a tree's cues, for when no model rates them."""
 
-from treeseeker.judges.subjects import keywords, subject_of
 from treeseeker.state.steps import Decision, Rating
 from treeseeker.state.trees import Action
 from treeseeker.state.views import TreeView
-from treeseeker.state.words import contains, coverage
+from treeseeker.text.names import subject_of
+from treeseeker.text.words import contains, coverage, keywords
 
 _PROMISING = 0.3
 

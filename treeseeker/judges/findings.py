@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from treeseeker.state.claims import is_grounded
 from treeseeker.state.facts import Assertion, Quote
 from treeseeker.state.steps import Excerpt, Finding
-from treeseeker.state.values import members, states
-from treeseeker.state.words import clip, tokens
+from treeseeker.text.names import is_grounded
+from treeseeker.text.values import members, states
+from treeseeker.text.words import clip, tokens
 
 _MAX_QUOTE = 1500
 

@@ -3,8 +3,9 @@
 import re
 
 from treeseeker.judges.comparisons import asks_yes_or_no, offers_a_choice
-from treeseeker.state.values import calendar_date, date_within, quantity
-from treeseeker.state.words import contains, tokens
+from treeseeker.text.dates import calendar_date, date_within
+from treeseeker.text.numbers import quantity
+from treeseeker.text.words import contains, tokens
 
 _WHICH = r"\b(what|which) (is the |was the )?"
 _WANTS_A_DATE = re.compile(rf"^when\b|{_WHICH}(birth )?(date|year)\b(?!-)", re.I)

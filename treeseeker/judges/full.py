@@ -7,8 +7,8 @@ from typing import Any
 from langchain_core.messages import BaseMessage
 
 from treeseeker.judges import cues, plans, replies, weighing
-from treeseeker.judges.interface import Brief, Ruling
-from treeseeker.models.request import Model, Reply, Request
+from treeseeker.judges.interface import Ruling, Topic
+from treeseeker.models.request import Model, ReplyT, Request
 from treeseeker.prompts.claims import CLAIMS, ClaimsReply
 from treeseeker.prompts.condense import CONDENSE, CondenseReply
 from treeseeker.prompts.conflict import CONFIRM, PROPOSE, ConfirmReply, ProposeReply
@@ -21,18 +21,19 @@ from treeseeker.prompts.stance import STANCE, StanceReply
 from treeseeker.prompts.template import not_each_once, out_of_range
 from treeseeker.prompts.verify import VERIFY, VerifyReply
 from treeseeker.prompts.write import WRITE, WriteReply
-from treeseeker.state.assignment import Assertable, Assignment, Plan
-from treeseeker.state.claims import Draft, DraftClaim, Stance
-from treeseeker.state.contrasts import Contrast
+from treeseeker.state.assignment import CheckableClaim, Plan, PlannerInput
+from treeseeker.state.contrasts import StanceInput
 from treeseeker.state.derivation import Formula
-from treeseeker.state.dossiers import Clash, Computation, Dossier, Impasse
-from treeseeker.state.goals import Sketch
-from treeseeker.state.parts import Topic
+from treeseeker.state.dossiers import AnswerContext, Computation, ConflictPair, ReplanContext
+from treeseeker.state.drafts import Draft, DraftClaim, Stance
+from treeseeker.state.goals import GoalSpec
+from treeseeker.state.parts import SectionInput
 from treeseeker.state.steps import Decision, Excerpt, Reading
 from treeseeker.state.usage import Meter
 from treeseeker.state.verification import Cited, Entailment, plain_draft
 from treeseeker.state.views import StepView, TreeView
-from treeseeker.state.words import clip, without_addresses
+from treeseeker.text.urls import strip_urls
+from treeseeker.text.words import clip
 
 _CITATION_MARK = re.compile(r"\s*[\[(]E\d+(?:,\s*E\d+)*[\])]")
 
@@ -41,30 +42,30 @@ class FullJudge:
     def __init__(self, model: Model) -> None:
         self._model = model
 
-    async def plan(self, view: Assignment, meter: Meter) -> Plan:
+    async def plan(self, view: PlannerInput, meter: Meter) -> Plan:
         room, check = 1200 + 120 * len(view.wanted), _about(view, plans.plan_fault)
         messages = PLAN(view=view, max_aspects=MAX_ASPECTS)
         reply = await self._ask(Request("plan", PlanReply, messages, room, check), meter)
         return plans.plan_of(reply, view) if reply else Plan()
 
     async def claims(
-        self, brief: Brief, before: Sequence[str], sentences: Sequence[str], meter: Meter
-    ) -> list[list[Assertable] | None]:
+        self, brief: Topic, before: Sequence[str], sentences: Sequence[str], meter: Meter
+    ) -> list[list[CheckableClaim] | None]:
         messages = CLAIMS(today=brief.today, before=before, sentences=sentences)
         room, check = 300 * len(sentences) + 300, _about(sentences, plans.claims_fault)
         reply = await self._ask(Request("claims", ClaimsReply, messages, room, check), meter)
-        return [*plans.assertables(reply)] if reply else [None] * len(sentences)
+        return [*plans.checkable_claims(reply)] if reply else [None] * len(sentences)
 
-    async def replan(self, view: Impasse, meter: Meter) -> tuple[list[Sketch], list[str]]:
+    async def replan(self, view: ReplanContext, meter: Meter) -> tuple[list[GoalSpec], list[str]]:
         check = _about(view, plans.replan_fault)
         reply = await self._ask(
             Request("replan", ReplanReply, REPLAN(view=view), 1200, check), meter
         )
         if reply is None:
             return [], []
-        return plans.sketches(reply.goals), [view.facts[n - 1].id for n in reply.relies_on]
+        return plans.specs(reply.goals), [view.facts[n - 1].id for n in reply.relies_on]
 
-    async def decide(self, brief: Brief, trees: Sequence[TreeView], meter: Meter) -> list[Decision]:
+    async def decide(self, brief: Topic, trees: Sequence[TreeView], meter: Meter) -> list[Decision]:
         def request(shown: Sequence[TreeView], is_cut: bool = False) -> Request[DecideReply]:
             messages = DECIDE(**vars(brief), trees=shown)
             check = _about(shown, replies.decide_fault)
@@ -77,7 +78,7 @@ class FullJudge:
             return [option for tree in trees for option in cues.options(tree)]
         return replies.decisions(reply, trees)
 
-    async def condense(self, brief: Brief, summary: str, meter: Meter) -> str | None:
+    async def condense(self, brief: Topic, summary: str, meter: Meter) -> str | None:
         messages = CONDENSE(today=brief.today, summary=summary)
         reply = await self._ask(Request("condense", CondenseReply, messages, 400), meter)
         return reply.summary if reply else None
@@ -100,7 +101,9 @@ class FullJudge:
         reply = await self._ask(first, meter) if first else None
         return replies.reading(reply, view, shown) if reply else Reading()
 
-    async def propose(self, brief: Brief, clashes: Sequence[Clash], meter: Meter) -> list[int]:
+    async def propose(
+        self, brief: Topic, clashes: Sequence[ConflictPair], meter: Meter
+    ) -> list[int]:
         def check(reply: ProposeReply) -> str | None:
             return out_of_range({"pair": (reply.conflicts, len(clashes))})
 
@@ -111,7 +114,7 @@ class FullJudge:
         return sorted({number - 1 for number in reply.conflicts})
 
     async def confirm(
-        self, brief: Brief, clashes: Sequence[Clash], meter: Meter
+        self, brief: Topic, clashes: Sequence[ConflictPair], meter: Meter
     ) -> list[Ruling | None]:
         def check(reply: ConfirmReply) -> str | None:
             return not_each_once("conflict", [r.conflict for r in reply.rulings], clashes)
@@ -135,7 +138,7 @@ class FullJudge:
         )
         return replies.formula(reply, view) if reply else None
 
-    async def write(self, view: Dossier, meter: Meter) -> Draft:
+    async def write(self, view: AnswerContext, meter: Meter) -> Draft:
         number = {item.fact.id: n for n, item in enumerate(view.facts, start=1)}
         messages = WRITE(view=view, disputes=[[number[id] for id in d] for d in view.disputes])
         room = 400 + 40 * len(view.facts)
@@ -143,7 +146,7 @@ class FullJudge:
         reply = await self._ask(Request("write", WriteReply, messages, room, check), meter)
         return replies.draft(reply, view) if reply else plain_draft(view)
 
-    async def section(self, topic: Topic, meter: Meter) -> list[DraftClaim] | None:
+    async def section(self, topic: SectionInput, meter: Meter) -> list[DraftClaim] | None:
         number = {item.fact.id: n for n, item in enumerate(topic.facts, start=1)}
         messages = SECTION(topic=topic, disputes=[[number[id] for id in d] for d in topic.disputes])
         room = 200 + 120 * (len(topic.criteria) or topic.sentences)
@@ -152,7 +155,7 @@ class FullJudge:
         return replies.section(reply, topic) if reply else None
 
     async def stances(
-        self, brief: Brief, contrasts: Sequence[Contrast], meter: Meter
+        self, brief: Topic, contrasts: Sequence[StanceInput], meter: Meter
     ) -> list[Stance] | None:
         def check(reply: StanceReply) -> str | None:
             return not_each_once("statement", [j.statement for j in reply.statements], contrasts)
@@ -165,7 +168,7 @@ class FullJudge:
         return [judged.stance for judged in sorted(reply.statements, key=lambda j: j.statement)]
 
     async def verify(
-        self, brief: Brief, draft: Draft, claims: Sequence[Cited], meter: Meter
+        self, brief: Topic, draft: Draft, claims: Sequence[Cited], meter: Meter
     ) -> Entailment | None:
         def check(reply: VerifyReply) -> str | None:
             return not_each_once("claim", [v.claim for v in reply.claims], claims)
@@ -178,14 +181,14 @@ class FullJudge:
         verdicts = sorted(reply.claims, key=lambda verdict: verdict.claim)
         return Entailment([verdict.entailed for verdict in verdicts], reply.answer_follows)
 
-    async def _ask(self, request: Request[Reply], meter: Meter) -> Reply | None:
+    async def _ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         reply = await self._model.ask(request, meter)
         if reply is None:
             return None
         return request.schema.model_validate(_uninvented(reply.model_dump(), request.messages))
 
 
-def _about(view: Any, fault: Callable[[Reply, Any], str | None]) -> Callable[[Reply], str | None]:
+def _about(view: Any, fault: Callable[[ReplyT, Any], str | None]) -> Callable[[ReplyT], str | None]:
     return lambda reply: fault(reply, view)
 
 
@@ -199,4 +202,4 @@ def _uninvented(value: Any, prompt: Sequence[BaseMessage]) -> Any:
         return value
     known = prompt[-1].text
     text = _CITATION_MARK.sub(lambda mark: mark[0] if mark[0].strip() in known else "", value)
-    return without_addresses(text, known=known)
+    return strip_urls(text, known=known)

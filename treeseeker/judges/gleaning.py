@@ -7,7 +7,7 @@ from treeseeker.judges.findings import is_quotable
 from treeseeker.state.facts import Assertion
 from treeseeker.state.steps import Excerpt, Finding, Reading
 from treeseeker.state.views import StepView
-from treeseeker.state.words import clip, coverage, most_relevant, terms, tokens
+from treeseeker.text.words import clip, coverage, most_relevant, terms, tokens
 
 _PER_PASSAGE = 2
 _SHORTEST = 5

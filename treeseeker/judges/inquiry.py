@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from treeseeker.judges import spreads, subjects
 from treeseeker.judges.comparisons import asks_yes_or_no, offers_a_choice
 from treeseeker.state.steps import Excerpt
-from treeseeker.state.words import contains, coverage, most_relevant, same_words, terms
+from treeseeker.text.words import contains, coverage, most_relevant, same_words, terms
 
 _MAX_READS = 3
 _PLAIN_TERMS = 3

@@ -3,14 +3,14 @@
 import re
 
 from treeseeker.judges import chains, clauses, comparisons
-from treeseeker.judges.subjects import named_in, subject_of
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact
-from treeseeker.state.assignment import Assignment, Plan
-from treeseeker.state.goals import REFERENCE, Kind, Sketch, literal
-from treeseeker.state.jobs import Aspect, Comparison, Exchange, Wanted
+from treeseeker.state.assignment import Plan, PlannerInput
+from treeseeker.state.goals import REFERENCE, GoalSpec, Kind, literal
+from treeseeker.state.jobs import Aspect, Comparison, Exchange, FieldSpec
 from treeseeker.state.usage import Meter
-from treeseeker.state.values import numbers
+from treeseeker.text.names import named_in, subject_of
+from treeseeker.text.numbers import numbers
 
 _IS_OPEN = re.compile(
     r"\b(main options|trade-?offs|pros and cons|overview of|summari[sz]e)\b", re.I
@@ -28,14 +28,14 @@ class Planner:
     def __init__(self, model: Model, meter: Meter) -> None:
         self._model, self._meter = model, meter
 
-    async def plan(self, view: Assignment) -> Plan:
+    async def plan(self, view: PlannerInput) -> Plan:
         restated = _restated(view.question, view.earlier[-1]) if view.earlier else None
         restated = restated and literal(restated)
         question = restated or literal(view.question)
         if view.wanted:
             return Plan(await self._fields(question, view.wanted), restated)
         if view.length or _IS_OPEN.search(question):
-            return Plan([Sketch(question=question, kind="findings")], restated)
+            return Plan([GoalSpec(question=question, kind="findings")], restated)
         if view.may_compare and _AGREEING.search(question) and _OWN_FILES.search(question):
             request = Request("plan", compact.AspectReply, compact.aspect(question), 40)
             if reply := await self._model.ask(request, self._meter):
@@ -43,13 +43,13 @@ class Planner:
                 return Plan([], restated, Comparison(aspects=[aspect], with_web=view.has_web))
         return Plan(await self._steps(question), restated)
 
-    async def _steps(self, question: str) -> list[Sketch]:
+    async def _steps(self, question: str) -> list[GoalSpec]:
         if comparisons.is_comparison(question):
             request = Request("plan", compact.PairReply, compact.pair(question), 80)
             if comparisons.is_of_both(question):
                 request = Request("plan", compact.TraitReply, compact.trait(question), 80)
             pair = await self._model.ask(request, self._meter)
-            return comparisons.sketches(question, pair.pair, pair.ask) if pair else []
+            return comparisons.specs(question, pair.pair, pair.ask) if pair else []
         if not chains.may_have_steps(question):
             return []
         if steps := clauses.steps(question):
@@ -57,11 +57,11 @@ class Planner:
         chain = await self._model.ask(
             Request("plan", compact.ChainReply, compact.chain(question), 120), self._meter
         )
-        return chains.sketches(question, chain.steps) if chain else []
+        return chains.specs(question, chain.steps) if chain else []
 
-    async def _fields(self, question: str, wanted: list[Wanted]) -> list[Sketch]:
+    async def _fields(self, question: str, wanted: list[FieldSpec]) -> list[GoalSpec]:
         """A chain for each field. A step that two chains share is searched once."""
-        goals: list[Sketch] = []
+        goals: list[GoalSpec] = []
         for field in wanted:
             if "[]" in field.name:
                 self._meter.fail(f"{field.name}: a list of objects needs the full profile.")
@@ -72,11 +72,11 @@ class Planner:
             else:
                 asked, steps = _asking_for(field, subject_of(question) or question), []
             kind: Kind = "yes_no" if comparisons.asks_yes_or_no(asked) else "value"
-            _merge(goals, steps or [Sketch(question=asked, kind=kind)], field.name)
+            _merge(goals, steps or [GoalSpec(question=asked, kind=kind)], field.name)
         return goals
 
 
-def _merge(goals: list[Sketch], steps: list[Sketch], label: str) -> None:
+def _merge(goals: list[GoalSpec], steps: list[GoalSpec], label: str) -> None:
     ids: dict[str, str] = {}
     for number, step in enumerate(steps, start=1):
         step = step.reworded(lambda text: REFERENCE.sub(lambda m: f"{{{ids.get(m[1])}}}", text))
@@ -89,7 +89,7 @@ def _merge(goals: list[Sketch], steps: list[Sketch], label: str) -> None:
         ids[f"G{number}"] = f"G{[g is goal for g in goals].index(True) + 1}"
 
 
-def _asking_for(field: Wanted, subject: str) -> str:
+def _asking_for(field: FieldSpec, subject: str) -> str:
     words = " ".join(re.split(r"[._\s]+|(?<=[a-z])(?=[A-Z])", field.name)).lower()
     if field.type == "boolean":
         return f"Is {subject} {words.removeprefix('is ')}?"

@@ -6,22 +6,22 @@ from treeseeker.prompts.claims import MAX_CLAIMS, ClaimsReply
 from treeseeker.prompts.plan import MAX_ASPECTS, MAX_GOALS, PlannedGoal, PlanReply, ReplanReply
 from treeseeker.prompts.template import not_each_once, out_of_range
 from treeseeker.state import plan
-from treeseeker.state.assignment import Assertable, Assignment, Plan
-from treeseeker.state.dossiers import Impasse
-from treeseeker.state.goals import REFERENCE, Sketch, literal
-from treeseeker.state.jobs import Aspect, Comparison, Listed
+from treeseeker.state.assignment import CheckableClaim, Plan, PlannerInput
+from treeseeker.state.dossiers import ReplanContext
+from treeseeker.state.goals import REFERENCE, GoalSpec, literal
+from treeseeker.state.jobs import Aspect, Comparison, ListedFile
 from treeseeker.state.trees import Intent
-from treeseeker.state.values import states
-from treeseeker.state.words import clip, tokens
+from treeseeker.text.values import states
+from treeseeker.text.words import clip, tokens
 
 
 def _queries(queries: list[str]) -> list[str]:
     return [clip(query, 300) for query in queries[:3] if tokens(query)]
 
 
-def sketches(goals: list[PlannedGoal], files: Sequence[Listed] = ()) -> list[Sketch]:
+def specs(goals: list[PlannedGoal], files: Sequence[ListedFile] = ()) -> list[GoalSpec]:
     return [
-        Sketch(
+        GoalSpec(
             question=clip(goal.question, 1500),
             kind=goal.kind,
             depends_on=[id.strip("{} ").upper() for id in goal.depends_on],
@@ -35,7 +35,7 @@ def sketches(goals: list[PlannedGoal], files: Sequence[Listed] = ()) -> list[Ske
     ]
 
 
-def plan_of(reply: PlanReply, view: Assignment) -> Plan:
+def plan_of(reply: PlanReply, view: PlannerInput) -> Plan:
     restated = literal(clip(reply.restated, 4000)) if view.earlier and reply.restated else None
     if reply.compare and view.may_compare:
         aspects = [
@@ -44,15 +44,15 @@ def plan_of(reply: PlanReply, view: Assignment) -> Plan:
         ]
         with_web = view.has_web and reply.compare.against == "web"
         return Plan([], restated, Comparison(aspects=aspects, with_web=with_web))
-    found = sketches(reply.goals, view.files)
-    is_brief = view.length or any(sketch.kind == "findings" for sketch in found)
-    for sketch in found:
-        sketch.where = sketch.where if view.has_web else "any"
-        sketch.label = sketch.label if is_brief or view.wanted else ""
+    found = specs(reply.goals, view.files)
+    is_brief = view.length or any(spec.kind == "findings" for spec in found)
+    for spec in found:
+        spec.where = spec.where if view.has_web else "any"
+        spec.label = spec.label if is_brief or view.wanted else ""
     return Plan(found, restated)
 
 
-def plan_fault(reply: PlanReply, view: Assignment) -> str | None:
+def plan_fault(reply: PlanReply, view: PlannerInput) -> str | None:
     if reply.compare and view.may_compare:
         asked = [aspect.question for aspect in reply.compare.aspects]
         if not 1 <= len(asked) <= MAX_ASPECTS or not all(map(tokens, asked)):
@@ -66,11 +66,11 @@ def plan_fault(reply: PlanReply, view: Assignment) -> str | None:
     return (
         out_of_range({"file": (aimed, len(view.files))})
         or _fields_fault(reply.goals, view)
-        or plan.plan_fault(sketches(reply.goals))
+        or plan.plan_fault(specs(reply.goals))
     )
 
 
-def _fields_fault(goals: list[PlannedGoal], view: Assignment) -> str | None:
+def _fields_fault(goals: list[PlannedGoal], view: PlannerInput) -> str | None:
     labels = [goal.label for goal in goals]
     for field in view.wanted:
         if labels.count(field.name) != 1:
@@ -80,13 +80,13 @@ def _fields_fault(goals: list[PlannedGoal], view: Assignment) -> str | None:
     return None
 
 
-def replan_fault(reply: ReplanReply, view: Impasse) -> str | None:
+def replan_fault(reply: ReplanReply, view: ReplanContext) -> str | None:
     if len(reply.goals) > MAX_GOALS:
         return f"give at most {MAX_GOALS} goals"
     if any(goal.kind == "findings" or goal.label for goal in reply.goals):
         return "a revised plan has no labels, and no goal of the kind findings"
     return out_of_range({"fact": (reply.relies_on, len(view.facts))}) or plan.plan_fault(
-        sketches(reply.goals), view.next_number, [goal.id for goal in view.kept]
+        specs(reply.goals), view.next_number, [goal.id for goal in view.kept]
     )
 
 
@@ -105,12 +105,12 @@ def claims_fault(reply: ClaimsReply, sentences: Sequence[str]) -> str | None:
     return None
 
 
-def assertables(reply: ClaimsReply) -> list[list[Assertable]]:
+def checkable_claims(reply: ClaimsReply) -> list[list[CheckableClaim]]:
     return [
         [
-            Assertable(
+            CheckableClaim(
                 clip(claim.text, 600),
-                Sketch(
+                GoalSpec(
                     question=clip(claim.question, 600),
                     kind=claim.kind,
                     paths=[Intent(kind="query", text=q) for q in _queries(claim.queries)],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treeseeker.judges import countries, spreads, subjects
+from treeseeker.judges import spreads, subjects
 from treeseeker.judges.comparisons import asks_yes_or_no, offers_a_choice
 from treeseeker.judges.findings import is_quotable
 from treeseeker.judges.fit import fitting
@@ -10,12 +10,13 @@ from treeseeker.judges.gleaning import extract_of, is_extract
 from treeseeker.judges.inquiry import Inquiry, may_rival
 from treeseeker.models.request import Model, Request
 from treeseeker.prompts import compact
-from treeseeker.state.claims import is_grounded
 from treeseeker.state.steps import Excerpt, Finding, Proposal, Reading
 from treeseeker.state.usage import Meter
-from treeseeker.state.values import states
 from treeseeker.state.views import StepView
-from treeseeker.state.words import contains, coverage, most_relevant, terms
+from treeseeker.text import countries
+from treeseeker.text.names import is_grounded, subject_of
+from treeseeker.text.values import states
+from treeseeker.text.words import contains, coverage, most_relevant, terms
 
 _MAX_CHARACTERS = 700
 _EACH_OF_TWO = 550
@@ -31,7 +32,7 @@ class Reader:
         if view.challenged:
             known = [view.challenged]
         else:
-            subject = subjects.subject_of(view.goal, view.inputs)
+            subject = subject_of(view.goal, view.inputs)
             inquiry = Inquiry(view.goal, subject, view.is_second_opinion, subject in view.inputs)
             if view.file:  # Silence is a finding here, and the model would never keep it.
                 excerpts = [e for e in excerpts if inquiry.relation & terms(e.text)]

@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 
 from treeseeker.judges.findings import locate
-from treeseeker.prompts.decide import DecideReply, Explore, GoalOptions, Move, Rated
+from treeseeker.prompts.decide import DecideReply, Explore, GoalOptions, Rated, RatedMove
 from treeseeker.prompts.derive import DeriveReply
 from treeseeker.prompts.extract import MAX_FACTS, Backing, ExtractReply
 from treeseeker.prompts.section import SectionReply
 from treeseeker.prompts.template import not_each_once, out_of_range
 from treeseeker.prompts.write import WriteReply
-from treeseeker.state.claims import Draft, DraftClaim, is_grounded
 from treeseeker.state.derivation import Formula, Operand
-from treeseeker.state.dossiers import Computation, Dossier
+from treeseeker.state.dossiers import AnswerContext, Computation
+from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.facts import Assertion
-from treeseeker.state.parts import Topic
-from treeseeker.state.run import unique
+from treeseeker.state.parts import SectionInput
 from treeseeker.state.steps import Assessment, Decision, Excerpt, Proposal, Rating, Reading
 from treeseeker.state.trees import Action, Intent
-from treeseeker.state.values import states
 from treeseeker.state.views import StepView, TreeView
-from treeseeker.state.words import clip, tokens
+from treeseeker.text.names import is_grounded
+from treeseeker.text.values import states
+from treeseeker.text.words import clip, tokens, unique
 
 _MAX_CLAIMS = 40
 _MAX_ANSWERS = 40
@@ -72,7 +72,7 @@ def _options(options: GoalOptions, tree: TreeView) -> list[Decision]:
     return found
 
 
-def _move(move: Move, tree: TreeView, node: str | None) -> Decision:
+def _move(move: RatedMove, tree: TreeView, node: str | None) -> Decision:
     uri = tree.leads[move.page - 1].uri if move.page and move.tool != "search" else ""
     return Decision(
         goal=tree.goal,
@@ -186,7 +186,7 @@ def formula(reply: DeriveReply, view: Computation) -> Formula | None:
     return Formula(reply.operation, operands) if reply.operation else None
 
 
-def write_fault(reply: WriteReply, view: Dossier) -> str | None:
+def write_fault(reply: WriteReply, view: AnswerContext) -> str | None:
     return out_of_range(
         {
             "fact": ([n for claim in reply.claims for n in claim.facts], len(view.facts)),
@@ -195,7 +195,7 @@ def write_fault(reply: WriteReply, view: Dossier) -> str | None:
     )
 
 
-def draft(reply: WriteReply, view: Dossier) -> Draft:
+def draft(reply: WriteReply, view: AnswerContext) -> Draft:
     claims = []
     for claim in reply.claims[:_MAX_CLAIMS]:
         facts = [view.facts[number - 1].fact.id for number in claim.facts]
@@ -217,7 +217,7 @@ def draft(reply: WriteReply, view: Dossier) -> Draft:
     )
 
 
-def section_fault(reply: SectionReply, topic: Topic) -> str | None:
+def section_fault(reply: SectionReply, topic: SectionInput) -> str | None:
     cells = [s.criterion or 0 for s in reply.sentences if topic.criteria and s.facts]
     return out_of_range(
         {
@@ -227,7 +227,7 @@ def section_fault(reply: SectionReply, topic: Topic) -> str | None:
     )
 
 
-def section(reply: SectionReply, topic: Topic) -> list[DraftClaim]:
+def section(reply: SectionReply, topic: SectionInput) -> list[DraftClaim]:
     columns = dict(enumerate(topic.criteria, start=1))
     return [
         DraftClaim(

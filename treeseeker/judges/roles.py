@@ -2,8 +2,8 @@
 
 import re
 
-from treeseeker.judges.subjects import named_in
-from treeseeker.state.words import terms
+from treeseeker.text.names import named_in
+from treeseeker.text.words import terms
 
 _ROLES = """actor actress architect artist author brother chair child composer creator daughter
 designer director editor father founder grandfather grandmother husband inventor leader maker

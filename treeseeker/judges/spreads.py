@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from treeseeker.judges.subjects import ON_TOPIC, aboutness, named_in, unqualified
+from treeseeker.judges.subjects import ON_TOPIC, aboutness, unqualified
 from treeseeker.state.steps import Excerpt
-from treeseeker.state.words import contains, coverage, terms
+from treeseeker.text.names import named_in
+from treeseeker.text.words import contains, coverage, terms
 
 _ENOUGH = 0.5
 """The share of the question's terms that the pages must have between them."""

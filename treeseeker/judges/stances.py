@@ -2,13 +2,16 @@
 
 import re
 
-from treeseeker.judges.countries import country
-from treeseeker.state.claims import Stance, names
-from treeseeker.state.contrasts import Contrast
-from treeseeker.state.values import agree, calendar_date, members, need_converting, numbers, states
+from treeseeker.state.contrasts import StanceInput
+from treeseeker.state.drafts import Stance
+from treeseeker.text.countries import country
+from treeseeker.text.dates import calendar_date
+from treeseeker.text.names import names
+from treeseeker.text.numbers import numbers
+from treeseeker.text.values import agree, members, need_converting, states
 
 
-def stance(contrast: Contrast) -> Stance:
+def stance(contrast: StanceInput) -> Stance:
     stated, found = contrast.value, contrast.found
     quoted = "\n".join(quote.text for quote in contrast.quotes)
     if agree(stated, found):

@@ -3,8 +3,9 @@
 import re
 
 from treeseeker.state.facts import Assertion
-from treeseeker.state.values import calendar_date, numbers
-from treeseeker.state.words import is_unspaced, terms, tokens
+from treeseeker.text.dates import calendar_date
+from treeseeker.text.numbers import numbers
+from treeseeker.text.words import is_unspaced, terms, tokens
 
 _DENIAL = re.compile(
     r"\b(not?|never|neither|nor|instead|unknown|wrong|false|incorrect)\b|n['’]t\b", re.I

@@ -4,47 +4,16 @@ A small model gives some value for any passage that it is shown, so code chooses
 """
 
 import re
-from collections.abc import Sequence
 
 from treeseeker.state.steps import Excerpt
-from treeseeker.state.words import STOP_WORDS, contains, coverage, same_words, terms, tokens, within
+from treeseeker.text.words import contains, coverage, same_words, terms, tokens, within
 
 _QUALIFIER = re.compile(r"\s*\([^()]*\)")
-_JOINERS = {"of", "the", "de", "la", "von", "van", "der", "del", "da", "di", "on", "in", "a", "&"}
 _DOT_IN_INITIALS = re.compile(r"(?<=\b[A-Z])\.(?=[A-Z]\.)")
 _LIFE = r"[\w, ]*\([^()]*(born |\d{4} ?[-–] ?)"
 _ON_TOPIC = 0.5
 
 UNRELATED, ON_TOPIC, MENTIONED, NAMED_IN_TITLE, TITLED, EXACT = range(6)
-
-
-def named_in(question: str) -> list[str]:
-    """The runs of capitalised words in a question, with the small words inside them."""
-    words = question.strip().removesuffix("?").split()
-    runs: list[list[str]] = [[]]
-    for place, word in enumerate(words):
-        initial = word.lstrip("\"'“‘(")[:1]
-        opens = place == 0 and set(tokens(word)) <= STOP_WORDS
-        continues = runs[-1] and (word in _JOINERS or initial.isdigit() or word[0] == "(")
-        in_brackets = " ".join(runs[-1]).count("(") > " ".join(runs[-1]).count(")")
-        if (initial.isupper() and not opens) or continues or in_brackets:
-            runs[-1].append(word)
-        else:
-            runs.append([])
-    for run in runs:
-        while run and run[-1] in _JOINERS:
-            run.pop()
-    return [re.sub(r"['’]s$", "", " ".join(run).strip(',;:"“”')) for run in runs if run]
-
-
-def subject_of(question: str, inputs: Sequence[str] = ()) -> str:
-    """An earlier answer that the question is about, else its longest name, else nothing."""
-    filled = [value for value in inputs if contains(question, value)]
-    return filled[-1] if filled else max(named_in(question), key=len, default="")
-
-
-def keywords(question: str) -> str:
-    return " ".join(word for word in question.split() if terms(word)).rstrip("?")
 
 
 def unqualified(name: str) -> str:

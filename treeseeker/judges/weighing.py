@@ -2,11 +2,11 @@
 
 import re
 
-from treeseeker.judges.countries import country
 from treeseeker.judges.interface import Ruling
-from treeseeker.state.dossiers import Backed, Clash
-from treeseeker.state.values import compatible, states
-from treeseeker.state.words import same_words, terms, tokens
+from treeseeker.state.dossiers import ConflictPair, SupportedFact
+from treeseeker.text.countries import country
+from treeseeker.text.values import compatible, states
+from treeseeker.text.words import same_words, terms, tokens
 
 _QUALIFIER = re.compile(r"\((.+?)\)\s*$")
 _INTRODUCTION = re.compile(r"\b(is|are|was|were) (an?|the|one of)\b")
@@ -15,7 +15,7 @@ _FEWEST_PARTICULARS = 4
 _SHARED = 0.45
 
 
-def conflicts(clash: Clash) -> bool:
+def conflicts(clash: ConflictPair) -> bool:
     """Whether one question about one thing got two answers that exclude each other."""
     a, b = clash.sides
     if not a.fact.same_subject(b.fact) or compatible(a.fact.value, b.fact.value):
@@ -28,14 +28,14 @@ def conflicts(clash: Clash) -> bool:
     return not _are_namesakes(a, b)
 
 
-def _are_namesakes(a: Backed, b: Backed) -> bool:
+def _are_namesakes(a: SupportedFact, b: SupportedFact) -> bool:
     """Titles such as "Mercury (bank)" and "Mercury (airline)" tell two things apart."""
     titles = [side.quotes[0].source.title for side in (a, b)]
     names = [_QUALIFIER.sub("", title) for title in titles]
     return bool(tokens(names[0])) and same_words(*names) and not same_words(*titles)
 
 
-def _are_introduced_differently(a: Backed, b: Backed) -> bool:
+def _are_introduced_differently(a: SupportedFact, b: SupportedFact) -> bool:
     """Each passage says what its subject is, and most of their other names and figures differ."""
     titles = [side.quotes[0].source.title for side in (a, b)]
     if titles[0] and same_words(*titles):
@@ -51,7 +51,7 @@ def _are_introduced_differently(a: Backed, b: Backed) -> bool:
     )
 
 
-def weigh(clash: Clash) -> Ruling:
+def weigh(clash: ConflictPair) -> Ruling:
     """Newer wins unless it is outnumbered; numbers win unless they are older. Else a dispute."""
     a, b = clash.sides
     dates = [side.quotes[0].source.published or "" for side in (a, b)]
@@ -68,6 +68,6 @@ def weigh(clash: Clash) -> Ruling:
     return Ruling(winner, f"{sides[winner]} {why} than {sides[1 - winner]}.")
 
 
-def _described(side: Backed, date: str) -> str:
+def _described(side: SupportedFact, date: str) -> str:
     sources = f"{side.sources} source" + "s" * (side.sources > 1)
     return f"{side.fact.value} ({sources}, {date or 'undated'})"

@@ -8,10 +8,10 @@ from langchain_core.language_models import BaseChatModel
 
 from treeseeker.errors import SettingsError
 from treeseeker.models.embedded import EmbeddedChatModel
-from treeseeker.models.failures import Blame
+from treeseeker.models.failures import SettingNames
 from treeseeker.models.prices import FREE, Price, flat_price, listed_price
 from treeseeker.models.providers import endpoint_for
-from treeseeker.models.request import Model, Reply, Request
+from treeseeker.models.request import Model, ReplyT, Request
 from treeseeker.models.structured import StructuredModel
 from treeseeker.models.weights import DEFAULT_REPOSITORY, given_file, weights_for
 from treeseeker.settings import Settings
@@ -36,7 +36,7 @@ class _Candidate:
     name: str
     chat: Callable[[], BaseChatModel]
     price: Price | None
-    blame: Blame
+    blame: SettingNames
     embedded: bool = False
 
     def connect(self) -> Model:
@@ -55,7 +55,7 @@ class _WithExtractor:
     def name(self) -> str:
         return self.main.name
 
-    async def ask(self, request: Request[Reply], meter: Meter) -> Reply | None:
+    async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         model = self.extractor if request.name == "extract" else self.main
         return await model.ask(request, meter)
 
@@ -117,17 +117,19 @@ def _embedded(source: str, settings: Settings) -> _Candidate:
         path = file or weights_for(source, settings.home / "models")
         return EmbeddedChatModel(path=path, context=context)
 
-    return _Candidate(f"local:{source}", chat, FREE, Blame(), embedded=True)
+    return _Candidate(f"local:{source}", chat, FREE, SettingNames(), embedded=True)
 
 
 def _given(chat: BaseChatModel) -> _Candidate:
     if isinstance(chat, EmbeddedChatModel):
-        return _Candidate(f"local:{chat.path}", lambda: chat, FREE, Blame(), embedded=True)
+        return _Candidate(f"local:{chat.path}", lambda: chat, FREE, SettingNames(), embedded=True)
     # What LangChain tells its tracers is the one description that all chat models share.
     about = chat._get_ls_params()
     name = about.get("ls_model_name") or type(chat).__name__
     address = getattr(chat, "openai_api_base", None)
-    return _Candidate(name, lambda: chat, _price(name, about.get("ls_provider"), address), Blame())
+    return _Candidate(
+        name, lambda: chat, _price(name, about.get("ls_provider"), address), SettingNames()
+    )
 
 
 def _price(model: str, provider: str | None, address: str | None) -> Price | None:

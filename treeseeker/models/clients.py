@@ -27,14 +27,14 @@ class OpenAI(Dialect):
         # never see what the fields mean.
         return self.third_party or super().needs_telling(mode)
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         # Unless told not to, the client streams whenever the graph does, and loses the usage.
         options: dict[str, Any] = {"stream": False}
         if self._old_limit_name(call):
             extra = getattr(self.chat, "extra_body", None) or {}
-            options["extra_body"] = {**extra, "max_tokens": room}
+            options["extra_body"] = {**extra, "max_tokens": max_tokens}
         else:
-            options["max_completion_tokens"] = room
+            options["max_completion_tokens"] = max_tokens
         if call.mode == "schema":
             named = {"name": call.request.name, "strict": True, "schema": schema}
             options["response_format"] = {"type": "json_schema", "json_schema": named}
@@ -47,11 +47,11 @@ class OpenAI(Dialect):
         responses_api = getattr(self.chat, "use_responses_api", False)
         return self.third_party and not responses_api and "max_tokens" not in call.without
 
-    async def send(self, call: Call, room: int, config: RunnableConfig) -> AIMessage:
+    async def send(self, call: Call, max_tokens: int, config: RunnableConfig) -> AIMessage:
         from openai import ContentFilterFinishReasonError, LengthFinishReasonError
 
         try:
-            return await super().send(call, room, config)
+            return await super().send(call, max_tokens, config)
         except ContentFilterFinishReasonError:
             return AIMessage("", response_metadata={"finish_reason": "content_filter"})
         except LengthFinishReasonError as error:
@@ -92,8 +92,8 @@ class Anthropic(Dialect):
     def thinking_budget(self) -> int:
         return int((getattr(self.chat, "thinking", None) or {}).get("budget_tokens", 0))
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
-        options: dict[str, Any] = {"max_tokens": room}
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
+        options: dict[str, Any] = {"max_tokens": max_tokens}
         if call.mode == "schema":
             options["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
         return options
@@ -102,9 +102,9 @@ class Anthropic(Dialect):
 class Gemini(Dialect):
     modes = ("schema", "text")
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         shape = {"response_mime_type": "application/json", "response_json_schema": schema}
-        return {"max_output_tokens": room, **(shape if call.mode == "schema" else {})}
+        return {"max_output_tokens": max_tokens, **(shape if call.mode == "schema" else {})}
 
 
 class Ollama(Dialect):
@@ -116,16 +116,16 @@ class Ollama(Dialect):
     def needs_telling(self, mode: str) -> bool:
         return True  # Ollama makes a grammar of the schema, and does not show it to the model.
 
-    def configured(self, call: Call, room: int) -> BaseChatModel:
+    def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
         # Ollama cuts a prompt that outgrows its context in silence. It also reloads the model
         # whenever the size changes, so the size only grows, and in large steps.
-        while self._context < call.input_tokens + room:
+        while self._context < call.input_tokens + max_tokens:
             self._context *= 2
         context = getattr(self.chat, "num_ctx", None) or self._context
-        chat = super().configured(call, room)
-        return chat.model_copy(update={"num_ctx": context, "num_predict": room})
+        chat = super().configured(call, max_tokens)
+        return chat.model_copy(update={"num_ctx": context, "num_predict": max_tokens})
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         return {"format": {"schema": schema, "json": "json"}.get(call.mode)}
 
     def cut(self, call: Call, tokens_read: int) -> bool:
@@ -138,8 +138,8 @@ class Embedded(Dialect):
     patience = math.inf  # A call may wait its turn behind any number of others.
     may_think = False
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
-        return {"max_tokens": room, "json_schema": schema}
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
+        return {"max_tokens": max_tokens, "json_schema": schema}
 
 
 DIALECTS: dict[str, type[Dialect]] = {

@@ -67,9 +67,9 @@ class Dialect:
     def needs_telling(self, mode: str) -> bool:
         return mode in ("json", "text")
 
-    async def send(self, call: Call, room: int, config: RunnableConfig) -> AIMessage:
+    async def send(self, call: Call, max_tokens: int, config: RunnableConfig) -> AIMessage:
         schema = strict_schema(call.request.schema, self.limits_in_words)
-        chat, options = self.configured(call, room), self.options(call, schema, room)
+        chat, options = self.configured(call, max_tokens), self.options(call, schema, max_tokens)
         if call.mode != "tool":
             return await chat.ainvoke(call.messages, config, **options)
         tool = {"name": call.request.name, "description": "Give your reply.", "parameters": schema}
@@ -79,14 +79,14 @@ class Dialect:
             raise NotImplementedError from error  # It has tools, but cannot be made to call one.
         return await bound.ainvoke(call.messages, config, **options)
 
-    def configured(self, call: Call, room: int) -> BaseChatModel:
+    def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
         if "temperature" in call.without:
             return self.chat.model_copy(update={"temperature": None})
         return self.chat
 
-    def options(self, call: Call, schema: dict[str, Any], room: int) -> dict[str, Any]:
+    def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         names = ("max_tokens", "max_output_tokens", "max_new_tokens")
-        return {name: room for name in names if name in type(self.chat).model_fields}
+        return {name: max_tokens for name in names if name in type(self.chat).model_fields}
 
     def give_up(self, call: Call, complaint: str) -> bool:
         """Leave out from now on what the provider complained of. False if that was nothing."""

@@ -39,7 +39,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Blame:
+class SettingNames:
     """The settings that an error names."""
 
     model: str = "model"

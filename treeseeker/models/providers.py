@@ -11,7 +11,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr, ValidationError
 
 from treeseeker.errors import SettingsError
-from treeseeker.models.failures import Blame
+from treeseeker.models.failures import SettingNames
 from treeseeker.settings import Settings, first_problem
 
 AZURE_API_VERSION = "2024-10-21"
@@ -62,7 +62,7 @@ class Endpoint:
     provider: str
     model: str
     address: str | None
-    blame: Blame
+    blame: SettingNames
     client: Callable[[], BaseChatModel]
 
 
@@ -98,7 +98,7 @@ def endpoint_for(name: str, setting: str, settings: Settings) -> Endpoint:
         raise SettingsError(f"{provider.keys[0]} holds a line break or another stray character")
 
     places = " or ".join(filter(None, ["--base-url", provider.address]))
-    blame = Blame(
+    blame = SettingNames(
         model="--model (TREESEEKER_MODEL)" if setting == "model" else "TREESEEKER_EXTRACT_MODEL",
         key=provider.keys[0] if provider.keys else "its credentials",
         address=places if address or prefix == "ollama" else None,

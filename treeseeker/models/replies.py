@@ -8,7 +8,7 @@ from contextlib import suppress
 from langchain_core.messages import AIMessage
 from pydantic import ValidationError
 
-from treeseeker.models.request import Reply, Request
+from treeseeker.models.request import ReplyT, Request
 
 THINKING = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
 """Some chat templates open the tag themselves, and a truncated reply never closes it."""
@@ -51,7 +51,7 @@ def _ending(message: AIMessage) -> str:
     return next((str(about[name]).lower() for name in names if about.get(name)), "")
 
 
-def read_reply(message: AIMessage, request: Request[Reply]) -> Reply:
+def read_reply(message: AIMessage, request: Request[ReplyT]) -> ReplyT:
     declined = _ending(message) in ("content_filter", "refusal", "safety", "prohibited_content")
     if declined or message.additional_kwargs.get("refusal"):
         raise UnusableReplyError("the model declined to answer")

@@ -9,20 +9,20 @@ from pydantic import BaseModel
 
 from treeseeker.state.usage import Meter
 
-Reply = TypeVar("Reply", bound=BaseModel)
+ReplyT = TypeVar("ReplyT", bound=BaseModel)
 
 
 @dataclass(frozen=True)
-class Request(Generic[Reply]):
+class Request(Generic[ReplyT]):
     name: str
     """Names the call in traces and warnings: plan, decide, extract and so on."""
-    schema: type[Reply]
+    schema: type[ReplyT]
     messages: Sequence[BaseMessage]
     max_output: int
     """Tokens that an ordinary reply needs, hidden reasoning aside."""
-    check: Callable[[Reply], str | None] | None = None
+    check: Callable[[ReplyT], str | None] | None = None
     """Says what is wrong with a well-formed reply, such as a number out of range."""
-    shorter: "Callable[[], Request[Reply] | None] | None" = None
+    shorter: "Callable[[], Request[ReplyT] | None] | None" = None
     """The same request with fewer passages, for a model whose context is too small."""
 
 
@@ -30,7 +30,7 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
-    async def ask(self, request: Request[Reply], meter: Meter) -> Reply | None:
+    async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         """The reply, or None when there is none to use; the meter then says why.
 
         Raises `ModelError` or `SettingsError` when no later call could work either.

@@ -17,13 +17,13 @@ from treeseeker.errors import TreeSeekerError
 from treeseeker.models import replies
 from treeseeker.models.clients import dialect_of
 from treeseeker.models.dialect import Call
-from treeseeker.models.failures import Blame, Cause, Failure, diagnose
+from treeseeker.models.failures import Cause, Failure, SettingNames, diagnose
 from treeseeker.models.prices import FREE, Price, most_tokens
 from treeseeker.models.redaction import Redactor
-from treeseeker.models.request import Reply, Request
+from treeseeker.models.request import ReplyT, Request
 from treeseeker.state.usage import Meter, Usage
 
-THINKING_ROOM = 4096
+THINKING_TOKENS = 4096
 BACKOFF_SECONDS = (0.5, 2.0, 6.0)
 LONGEST_WAIT_SECONDS = 300.0
 CUT_PROMPT = (
@@ -39,12 +39,12 @@ class _NoReplyError(Exception):
 
 
 @dataclass
-class _Asking(Generic[Reply]):
+class _Asking(Generic[ReplyT]):
     """One `ask`, as its attempts have left it."""
 
-    request: Request[Reply]
+    request: Request[ReplyT]
     meter: Meter
-    room: int
+    max_tokens: int
     correction: list[BaseMessage] = field(default_factory=list)
     truncations: int = 0
     outages: int = 0
@@ -53,7 +53,9 @@ class _Asking(Generic[Reply]):
 class StructuredModel:
     """Any LangChain chat model, as a `Model`."""
 
-    def __init__(self, chat: BaseChatModel, name: str, price: Price | None, blame: Blame) -> None:
+    def __init__(
+        self, chat: BaseChatModel, name: str, price: Price | None, blame: SettingNames
+    ) -> None:
         self.name = name
         self._dialect = dialect_of(chat)
         self._redactor = Redactor(chat)
@@ -61,41 +63,43 @@ class StructuredModel:
         self._blame = blame
         profile = chat.profile or {}
         self._thinks = bool(profile.get("reasoning_output"))
-        self._most_room = profile.get("max_output_tokens") or 32_768
+        self._output_limit = profile.get("max_output_tokens") or 32_768
         self._has_answered = False
 
-    async def ask(self, request: Request[Reply], meter: Meter) -> Reply | None:
-        thinking = self._dialect.thinking_budget or THINKING_ROOM * self._thinks
+    async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
+        thinking = self._dialect.thinking_budget or THINKING_TOKENS * self._thinks
         asking = _Asking(request, meter, 2 * request.max_output + thinking)
         try:
             while True:
                 call = self._dialect.prepare(asking.request, asking.correction)
-                room = self._affordable_room(call, asking)
-                cost = (self._price or FREE)(call.input_tokens, room)
-                with _set_aside(meter, call.input_tokens + room, cost):
-                    outcome = await self._attempt(call, room, meter)
+                max_tokens = self._affordable_tokens(call, asking)
+                cost = (self._price or FREE)(call.input_tokens, max_tokens)
+                with _set_aside(meter, call.input_tokens + max_tokens, cost):
+                    outcome = await self._attempt(call, max_tokens, meter)
                 if isinstance(outcome, Failure):
                     await self._recover(outcome, call, asking)
-                elif (reply := self._read(outcome, room, asking)) is not None:
+                elif (reply := self._read(outcome, max_tokens, asking)) is not None:
                     return reply
         except _NoReplyError as reason:
             if reason.args:
                 meter.fail(f"The {request.name} call to {self.name} gave nothing: {reason}.")
             return None
 
-    def _affordable_room(self, call: Call, asking: _Asking[Reply]) -> int:
+    def _affordable_tokens(self, call: Call, asking: _Asking[ReplyT]) -> int:
         meter, price, size = asking.meter, self._price or FREE, call.input_tokens
-        room = min(asking.room, self._most_room, meter.tokens - meter.usage.tokens - size)
+        max_tokens = min(
+            asking.max_tokens, self._output_limit, meter.tokens - meter.usage.tokens - size
+        )
         if meter.cost_usd < math.inf and (each := price(size, 1) - price(size, 0)):
             left = meter.cost_usd - (meter.usage.cost_usd or 0.0) - price(size, 0)
-            room = min(room, left / each - 1)
+            max_tokens = min(max_tokens, left / each - 1)
         least = asking.request.max_output + self._dialect.thinking_budget
-        room = max(int(room), min(least, self._most_room))
-        if not meter.affords(size + room, price(size, room)):
+        max_tokens = max(int(max_tokens), min(least, self._output_limit))
+        if not meter.affords(size + max_tokens, price(size, max_tokens)):
             raise _NoReplyError
-        return room
+        return max_tokens
 
-    async def _attempt(self, call: Call, room: int, meter: Meter) -> AIMessage | Failure:
+    async def _attempt(self, call: Call, max_tokens: int, meter: Meter) -> AIMessage | Failure:
         config = RunnableConfig(
             run_name=call.request.name, tags=["nostream"], callbacks=self._redactor.callbacks()
         )
@@ -103,7 +107,7 @@ class StructuredModel:
         out_of_time = seconds < self._dialect.patience
         try:
             async with timeout(seconds if seconds < math.inf else None) as limit:
-                message = await self._dialect.send(call, room, config)
+                message = await self._dialect.send(call, max_tokens, config)
         except TreeSeekerError:
             raise
         except NotImplementedError:
@@ -128,20 +132,20 @@ class StructuredModel:
                 meter.warnings.append(warning)
         else:
             written = most_tokens(message.text or replies.text_of(message))
-            self._charge(meter, call.input_tokens, min(written, room))
+            self._charge(meter, call.input_tokens, min(written, max_tokens))
         return message
 
     def _charge(self, meter: Meter, read: int, written: int, cached: int = 0) -> None:
         cost = self._price(read, written, cached) if self._price else None
         meter.charge(Usage(model_calls=1, input_tokens=read, output_tokens=written, cost_usd=cost))
 
-    def _read(self, message: AIMessage, room: int, asking: _Asking[Reply]) -> Reply | None:
+    def _read(self, message: AIMessage, max_tokens: int, asking: _Asking[ReplyT]) -> ReplyT | None:
         """The reply, or None once `asking` is ready for a better attempt."""
         try:
             return replies.read_reply(message, asking.request)
         except replies.UnusableReplyError as problem:
             if replies.was_truncated(message):
-                self._make_room(room, asking)
+                self._allow_more_tokens(max_tokens, asking)
             elif asking.correction:
                 raise _NoReplyError(problem.kind) from None
             else:
@@ -153,36 +157,36 @@ class StructuredModel:
                 ]
             return None
 
-    def _make_room(self, room: int, asking: _Asking[Reply]) -> None:
+    def _allow_more_tokens(self, max_tokens: int, asking: _Asking[ReplyT]) -> None:
         may_think = self._dialect.may_think
-        if room < min(asking.room, self._most_room):
+        if max_tokens < min(asking.max_tokens, self._output_limit):
             # A budget cut it short, so the model is not at fault.
             meter = asking.meter
-            short_of_tokens = meter.usage.tokens + asking.room > meter.tokens
+            short_of_tokens = meter.usage.tokens + asking.max_tokens > meter.tokens
             meter.ran_out = "max_tokens" if short_of_tokens else "max_cost"
             raise _NoReplyError
         asking.truncations += 1
-        if asking.truncations > (2 if may_think else 1) or room >= self._most_room:
+        if asking.truncations > (2 if may_think else 1) or max_tokens >= self._output_limit:
             raise _NoReplyError("the reply did not end")
         # Thinking that a server hides shows only as a reply that never got going.
-        asking.room = 2 * room + THINKING_ROOM * may_think
+        asking.max_tokens = 2 * max_tokens + THINKING_TOKENS * may_think
 
-    async def _recover(self, failure: Failure, call: Call, asking: _Asking[Reply]) -> None:
+    async def _recover(self, failure: Failure, call: Call, asking: _Asking[ReplyT]) -> None:
         """Returns once `asking` is ready for another attempt."""
         request = asking.request
         if failure.cause is Cause.TOO_LONG:
             if request.shorter and (shorter := request.shorter()):
                 asking.request, asking.correction = shorter, []
-            elif asking.room > request.max_output:
-                asking.room = request.max_output  # Some servers count the room as context.
+            elif asking.max_tokens > request.max_output:
+                asking.max_tokens = request.max_output  # Some servers count the room as context.
             else:
                 raise _NoReplyError("the prompt is too long for the model's context")
         elif failure.cause is Cause.REJECTED:
             if self._dialect.give_up(call, failure.words):
                 return
-            if "_tokens" not in failure.words or asking.room <= request.max_output:
+            if "_tokens" not in failure.words or asking.max_tokens <= request.max_output:
                 raise _NoReplyError(f"the request was rejected ({failure.summary})")
-            asking.room = max(request.max_output, asking.room // 2)
+            asking.max_tokens = max(request.max_output, asking.max_tokens // 2)
         elif failure.cause in (Cause.BUSY, Cause.BROKEN) or (
             # A server that has answered before may only be restarting.
             failure.cause is Cause.UNREACHABLE
@@ -206,7 +210,7 @@ def _set_aside(meter: Meter, tokens: int, cost_usd: float) -> Iterator[None]:
         meter.cost_usd += cost_usd
 
 
-async def _wait(failure: Failure, asking: _Asking[Reply]) -> None:
+async def _wait(failure: Failure, asking: _Asking[ReplyT]) -> None:
     if asking.outages == len(BACKOFF_SECONDS):
         raise _NoReplyError(f"{failure.summary}, after {asking.outages + 1} attempts")
     seconds = failure.retry_after

@@ -2,20 +2,20 @@
 
 from treeseeker.errors import SettingsError
 from treeseeker.judges.statements import bare, value_in
-from treeseeker.nodes.desk import Desk, metered
+from treeseeker.nodes.deps import Deps, metered
 from treeseeker.nodes.rereading import reread, testing
 from treeseeker.state import amendments, comparing, memory, renewal
 from treeseeker.state.facts import Correction, Fact
 from treeseeker.state.run import Run
-from treeseeker.state.values import same_value
+from treeseeker.text.values import same_value
 
 
-async def amend(run: Run, desk: Desk) -> Run:
+async def amend(run: Run, deps: Deps) -> Run:
     corrections: list[Correction] = []
     for amendment in run.amendments:
         old = run.facts.get(amendment.fact)
         if old and amendment.kind == "replace":
-            value = await _value(run, old, amendment.text, desk)
+            value = await _value(run, old, amendment.text, deps)
             run.log("amendment", text=amendment.text)
             corrections += amendments.replace(run, old, amendment.text, value)
         elif old:
@@ -26,25 +26,25 @@ async def amend(run: Run, desk: Desk) -> Run:
             corrections += amendments.distrust(run, amendment.text)
         else:
             renewal.begin(run)
-            corrections += await reread(run, desk)
+            corrections += await reread(run, deps)
             if run.job.kind == "compare":
-                files = await desk.tools.files(comparing.MAX_FILES)
+                files = await deps.tools.files(comparing.MAX_FILES)
                 renewal.note_files(run, files)
                 comparing.enlist(run, files)
     run.amendments = []
-    run = desk.policy.repair(run, corrections)
+    run = deps.policy.repair(run, corrections)
     for correction in corrections:
         if correction.cause == "user" and correction.new and run.stands([correction.new]):
-            await _judge_anew(run, run.facts[correction.new], desk)
+            await _judge_anew(run, run.facts[correction.new], deps)
     return run
 
 
-async def _value(run: Run, old: Fact, statement: str, desk: Desk) -> str:
+async def _value(run: Run, old: Fact, statement: str, deps: Deps) -> str:
     value = value_in(statement, old)
     if value is None:
         excerpt = amendments.as_excerpt(run, old, statement)
         with metered(run, "check") as meter:
-            reading = await desk.judge.extract(testing(run, old), [excerpt], meter)
+            reading = await deps.judge.extract(testing(run, old), [excerpt], meter)
         value = next((found.value for found in reading.findings if found.same_subject(old)), None)
         value = value or (None if meter.failed else bare(statement))
     if value is None:
@@ -57,7 +57,7 @@ async def _value(run: Run, old: Fact, statement: str, desk: Desk) -> str:
     return value
 
 
-async def _judge_anew(run: Run, new: Fact, desk: Desk) -> None:
+async def _judge_anew(run: Run, new: Fact, deps: Deps) -> None:
     """A yes or no, or a constraint, is no value that code could swap: it follows from the fact."""
     goal, _ = run.holder(new.id)
     if goal.status != "open" or goal.proposals or goal.kind not in ("yes_no", "identification"):
@@ -65,7 +65,7 @@ async def _judge_anew(run: Run, new: Fact, desk: Desk) -> None:
     view = testing(run, new).model_copy(update={"challenged": None})
     with metered(run, "check") as meter:
         excerpt = amendments.as_excerpt(run, new, run.evidence_for(new.id)[-1].quote.text)
-        reading = await desk.judge.extract(view, [excerpt], meter)
+        reading = await deps.judge.extract(view, [excerpt], meter)
     facts: list[str | None] = [new.id for _ in reading.findings]
     memory.propose(goal, reading, facts)
     memory.assess(run, goal, reading, facts)

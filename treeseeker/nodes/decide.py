@@ -1,32 +1,32 @@
 """Textual UCB: one judgement for the whole frontier, then one operation for each goal."""
 
-from treeseeker.nodes.desk import Desk, brief, metered
+from treeseeker.nodes.deps import Deps, brief, metered
 from treeseeker.state import control, summaries, trees
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.usage import Meter
 from treeseeker.state.views import MAX_BRANCHES
-from treeseeker.state.words import fingerprint
+from treeseeker.text.words import fingerprint
 
 
-async def decide(run: Run, desk: Desk) -> Run:
+async def decide(run: Run, deps: Deps) -> Run:
     goals = [run.goals[id] for id in run.frontier]
     undecided = [goal for goal in goals if not control.forced(goal)]
     options: list[Decision] = []
     if undecided:
         with metered(run, "search") as meter:
-            await _condense(run, undecided, desk, meter)
-            views = [desk.policy.tree_view(run, goal) for goal in undecided]
-            options = await desk.judge.decide(brief(run), views, meter)
+            await _condense(run, undecided, deps, meter)
+            views = [deps.policy.tree_view(run, goal) for goal in undecided]
+            options = await deps.judge.decide(brief(run), views, meter)
         if meter.ran_out:
             return run
         for goal in undecided:
             goal.impaired = goal.impaired or meter.failed
 
     for goal in goals:
-        offered = [control.disarmed(option) for option in options if option.goal == goal.id]
-        if decision := control.forced(goal) or desk.policy.choose(goal, offered):
+        offered = [control.without_urls(option) for option in options if option.goal == goal.id]
+        if decision := control.forced(goal) or deps.policy.choose(goal, offered):
             decision.premises = control.premises(run, decision)
             run.decisions.append(decision)
         else:
@@ -35,7 +35,7 @@ async def decide(run: Run, desk: Desk) -> Run:
         rated = {o.operation: o.rating for o in reversed(options) if o.goal == decision.goal}
         action = decision.action
         if action and action.tool == "search":
-            action = action.model_copy(update={"text": desk.tools.outgoing(action.text)})
+            action = action.model_copy(update={"text": deps.tools.outgoing(action.text)})
         run.log(
             "decision",
             **decision.model_dump(include={"goal", "operation", "node", "cue", "rating"}),
@@ -45,7 +45,7 @@ async def decide(run: Run, desk: Desk) -> Run:
     return run
 
 
-async def _condense(run: Run, goals: list[Goal], desk: Desk, meter: Meter) -> None:
+async def _condense(run: Run, goals: list[Goal], deps: Deps, meter: Meter) -> None:
     """Have overlong summaries shortened. Only the cache entries now in view are kept."""
     known, run.condensed = run.condensed, {}
     for goal in goals:
@@ -53,5 +53,5 @@ async def _condense(run: Run, goals: list[Goal], desk: Desk, meter: Meter) -> No
             text = summaries.full_summary(run, goal, leaf)
             key = fingerprint(text)
             if summaries.is_too_long(text) and key not in run.condensed:
-                shorter = known.get(key) or await desk.judge.condense(brief(run), text, meter)
+                shorter = known.get(key) or await deps.judge.condense(brief(run), text, meter)
                 run.condensed[key] = summaries.bounded(shorter or text)

@@ -3,46 +3,46 @@
 from functools import partial
 
 from treeseeker.errors import SettingsError
-from treeseeker.nodes.desk import Desk, brief, metered
+from treeseeker.nodes.deps import Deps, brief, metered
 from treeseeker.nodes.resolve_goals import follow_through
 from treeseeker.state import checking, comparing, plan, reuse
-from treeseeker.state.assignment import MAX_FILES_SHOWN, Assertable, Assignment, Plan
-from treeseeker.state.goals import Sketch, literal
+from treeseeker.state.assignment import MAX_FILES_SHOWN, CheckableClaim, Plan, PlannerInput
+from treeseeker.state.goals import GoalSpec, literal
 from treeseeker.state.run import Run
-from treeseeker.state.words import most_relevant
+from treeseeker.text.words import most_relevant
 
 _SENTENCES_AT_ONCE = 10
 _SENTENCES_BEFORE = 4
 _FILES_RANKED = 1000
 
 
-async def decompose(run: Run, desk: Desk) -> Run:
+async def decompose(run: Run, deps: Deps) -> Run:
     if run.job.kind == "check":
-        checking.adopt(run, await _claims(run, desk))
+        checking.adopt(run, await _claims(run, deps))
     else:
-        view = await _assignment(run, desk)
+        view = await _assignment(run, deps)
         with metered(run, "search") as meter:
-            planned = await desk.judge.plan(view, meter)
+            planned = await deps.judge.plan(view, meter)
         if planned.restated and planned.restated != run.question:
             run.restated = reuse.abstracted(run, planned.restated)
         if planned.comparison:
-            await _compare(run, planned, view, desk)
+            await _compare(run, planned, view, deps)
         else:
             _adopt(run, planned)
-    await follow_through(run, desk)
+    await follow_through(run, deps)
     return run
 
 
-async def _assignment(run: Run, desk: Desk) -> Assignment:
-    listed = await desk.tools.files(_FILES_RANKED)
+async def _assignment(run: Run, deps: Deps) -> PlannerInput:
+    listed = await deps.tools.files(_FILES_RANKED)
     best = most_relevant(run.question, listed, lambda f: f"{f.name} {f.title}", MAX_FILES_SHOWN)
-    return Assignment(
+    return PlannerInput(
         question=run.question,
         today=run.today,
-        sources=desk.tools.description,
-        has_web=desk.tools.has_web,
+        sources=deps.tools.description,
+        has_web=deps.tools.has_web,
         files=sorted(best, key=lambda file: file.uri),
-        file_count=await desk.tools.file_count(),
+        file_count=await deps.tools.file_count(),
         earlier=run.earlier,
         wanted=run.job.wanted,
         length=run.job.length,
@@ -50,34 +50,34 @@ async def _assignment(run: Run, desk: Desk) -> Assignment:
 
 
 def _adopt(run: Run, planned: Plan) -> None:
-    sketches, job = planned.sketches, run.job
-    if not sketches and job.length:
-        sketches = [Sketch(question=literal(run.topic), kind="findings")]
-    elif not sketches and run.first_goal > 1 and job.kind == "answer":
-        sketches = [Sketch(question=literal(run.topic))]
-    if job.length or any(sketch.kind == "findings" for sketch in sketches):
+    specs, job = planned.specs, run.job
+    if not specs and job.length:
+        specs = [GoalSpec(question=literal(run.topic), kind="findings")]
+    elif not specs and run.first_goal > 1 and job.kind == "answer":
+        specs = [GoalSpec(question=literal(run.topic))]
+    if job.length or any(spec.kind == "findings" for spec in specs):
         job.kind = "brief"
-    shifted = [reuse.shifted(sketch, run.first_goal - 1) for sketch in sketches]
-    plan.adopt(run, [sketch.reworded(partial(reuse.abstracted, run)) for sketch in shifted])
+    shifted = [reuse.shifted(spec, run.first_goal - 1) for spec in specs]
+    plan.adopt(run, [spec.reworded(partial(reuse.abstracted, run)) for spec in shifted])
 
 
-async def _compare(run: Run, planned: Plan, view: Assignment, desk: Desk) -> None:
+async def _compare(run: Run, planned: Plan, view: PlannerInput, deps: Deps) -> None:
     if view.file_count > comparing.MAX_FILES:
         raise SettingsError(
             f"docs: a comparison accounts for every file, and takes at most "
             f"{comparing.MAX_FILES}, not {view.file_count:,}"
         )
     run.job.kind, run.job.comparison = "compare", planned.comparison
-    comparing.enlist(run, await desk.tools.files(comparing.MAX_FILES))
+    comparing.enlist(run, await deps.tools.files(comparing.MAX_FILES))
 
 
-async def _claims(run: Run, desk: Desk) -> list[list[Assertable] | None]:
+async def _claims(run: Run, deps: Deps) -> list[list[CheckableClaim] | None]:
     sentences = run.job.sentences
-    found: list[list[Assertable] | None] = []
+    found: list[list[CheckableClaim] | None] = []
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         # The opening often names what the whole draft is about.
         before = sentences[:start][:1] + sentences[max(1, start - _SENTENCES_BEFORE) : start]
         with metered(run, "search") as meter:
             chunk = sentences[start : start + _SENTENCES_AT_ONCE]
-            found += await desk.judge.claims(brief(run), before, chunk, meter)
+            found += await deps.judge.claims(brief(run), before, chunk, meter)
     return found

@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Sequence
 
 from treeseeker.errors import GoneError, ReadError, SearchError
-from treeseeker.nodes.desk import Desk, metered
+from treeseeker.nodes.deps import Deps, metered
 from treeseeker.state import amendments, challenges, memory, renewal, views
-from treeseeker.state.facts import USER, Correction, Evidence, Fact
+from treeseeker.state.facts import USER, BoundEvidence, Correction, Fact
 from treeseeker.state.jobs import Change
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Finding
-from treeseeker.state.values import same_value, states
-from treeseeker.state.words import contains
-from treeseeker.tools import narrowing
+from treeseeker.text.sentences import split_sentences
+from treeseeker.text.values import same_value, states
+from treeseeker.text.words import contains
+from treeseeker.tools import passage_ranking
 from treeseeker.tools.document import Document
-from treeseeker.tools.sentences import split_sentences
 
 _AT_ONCE = 8
 _RETRIEVED = 20
@@ -28,12 +28,12 @@ def testing(run: Run, fact: Fact) -> views.StepView:
     return view.model_copy(update={"read": [], "trace": []})
 
 
-async def reread(run: Run, desk: Desk) -> list[Correction]:
+async def reread(run: Run, deps: Deps) -> list[Correction]:
     relied = {fact.id for fact in renewal.relied_on(run)}
     quoted = [
         e for e in run.evidence.values() if e.status == "active" and e.quote.source.kind != USER
     ]
-    sources = await _sources(run, quoted, desk)
+    sources = await _sources(run, quoted, deps)
     corrections = []
     for evidence in quoted:
         now = sources[_key(run, evidence)]
@@ -46,11 +46,11 @@ async def reread(run: Run, desk: Desk) -> list[Correction]:
         elif isinstance(now, Exception):
             _unchecked(run, evidence, str(now))
         elif not any(_holds(document, evidence) for document in now):
-            corrections += await _read_anew(run, evidence, now, desk)
+            corrections += await _read_anew(run, evidence, now, deps)
     return corrections
 
 
-def _key(run: Run, evidence: Evidence) -> tuple[str, str | None]:
+def _key(run: Run, evidence: BoundEvidence) -> tuple[str, str | None]:
     """A retriever's documents cannot be opened, so their query is made again."""
     source = evidence.quote.source
     [action] = [g.tree[evidence.node].action for g in run.goals.values() if evidence.node in g.tree]
@@ -58,7 +58,7 @@ def _key(run: Run, evidence: Evidence) -> tuple[str, str | None]:
 
 
 async def _sources(
-    run: Run, cited: Sequence[Evidence], desk: Desk
+    run: Run, cited: Sequence[BoundEvidence], deps: Deps
 ) -> dict[tuple[str, str | None], Reread]:
     kinds = {_key(run, evidence): evidence.quote.source.kind for evidence in cited}
     turns = asyncio.Semaphore(_AT_ONCE)
@@ -68,9 +68,9 @@ async def _sources(
             async with asyncio.timeout(meter.seconds_left), turns:
                 if query is None:
                     meter.usage.pages += 1
-                    return [await desk.tools.reopen(uri, is_own=kinds[uri, query] == "file")]
+                    return [await deps.tools.reopen(uri, is_own=kinds[uri, query] == "file")]
                 meter.usage.searches += 1
-                found = await desk.tools.within("documents").search(query, _RETRIEVED, desk.config)
+                found = await deps.tools.within("documents").search(query, _RETRIEVED, deps.config)
         except TimeoutError:
             return ReadError("the time ran out")
         except (ReadError, SearchError) as error:
@@ -82,7 +82,7 @@ async def _sources(
         return dict(zip(kinds, await asyncio.gather(*(read(*key) for key in kinds)), strict=True))
 
 
-def _holds(document: Document, evidence: Evidence) -> bool:
+def _holds(document: Document, evidence: BoundEvidence) -> bool:
     quote = evidence.quote
     if quote.source.kind == "web":  # An engine's text of a page is not spaced like ours.
         return contains("\n".join(passage.text for passage in document.passages), quote.text)
@@ -97,7 +97,7 @@ def _has_whole(text: str, quote: str) -> bool:
     return any(text.startswith(quote, start) and start + len(quote) in ends for start, _ in spans)
 
 
-def _is_outdated(run: Run, evidence: Evidence, now: Reread) -> bool:
+def _is_outdated(run: Run, evidence: BoundEvidence, now: Reread) -> bool:
     if isinstance(now, Exception):
         return isinstance(now, GoneError)
     if evidence.quote.source.kind == "web":
@@ -107,18 +107,20 @@ def _is_outdated(run: Run, evidence: Evidence, now: Reread) -> bool:
 
 
 async def _read_anew(
-    run: Run, evidence: Evidence, documents: list[Document], desk: Desk
+    run: Run, evidence: BoundEvidence, documents: list[Document], deps: Deps
 ) -> list[Correction]:
     fact = run.facts[evidence.fact]
     focus = f"{fact.entity} {fact.attribute} {evidence.quote.text}"
     excerpts = [
         excerpt
         for document in documents[:2]
-        for excerpt in await asyncio.to_thread(narrowing.from_page, document, focus, lambda e: e)
+        for excerpt in await asyncio.to_thread(
+            passage_ranking.from_page, document, focus, lambda e: e
+        )
     ]
     with metered(run, "search") as meter:
         reading = (
-            await desk.judge.extract(testing(run, fact), excerpts, meter) if excerpts else None
+            await deps.judge.extract(testing(run, fact), excerpts, meter) if excerpts else None
         )
     found = [f for f in (reading.findings if reading else []) if f.same_subject(fact)]
     finding = min(found, key=lambda f: not same_value(f.value, fact.value), default=None)
@@ -135,11 +137,13 @@ async def _read_anew(
     return []
 
 
-def _lose(run: Run, evidence: Evidence, finding: Finding | None, reason: str) -> list[Correction]:
+def _lose(
+    run: Run, evidence: BoundEvidence, finding: Finding | None, reason: str
+) -> list[Correction]:
     """File what the source now says, if anything, in the place of its quote."""
     old, known = run.facts[evidence.fact], len(run.evidence)
     goal, node = next((g, n) for g, n in run.nodes() if evidence.id in n.evidence)
-    new = memory.file(run, goal, node, finding) if finding else None
+    new = memory.add_finding(run, goal, node, finding) if finding else None
     ids, uri = [*list(run.evidence)[known:], evidence.id], evidence.quote.source.uri
     if new is None:
         run.note(Change(kind="removed", text=f"{old.statement} ({reason})", uri=uri, evidence=ids))
@@ -150,6 +154,6 @@ def _lose(run: Run, evidence: Evidence, finding: Finding | None, reason: str) ->
     return [correction.model_copy(update={"new": new}) for correction in corrections]
 
 
-def _unchecked(run: Run, evidence: Evidence, cause: str) -> None:
+def _unchecked(run: Run, evidence: BoundEvidence, cause: str) -> None:
     text, uri = f"{run.facts[evidence.fact].statement} ({cause})", evidence.quote.source.uri
     run.note(Change(kind="unchecked", text=text, uri=uri, evidence=[evidence.id]))

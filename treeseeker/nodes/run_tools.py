@@ -4,15 +4,15 @@ import asyncio
 from functools import partial
 
 from treeseeker.errors import ReadError, SearchError
-from treeseeker.nodes.desk import Desk
+from treeseeker.nodes.deps import Deps
 from treeseeker.nodes.step import Step
-from treeseeker.state.barring import is_barred
+from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Action
 from treeseeker.state.usage import Meter
 from treeseeker.state.views import StepView
-from treeseeker.state.words import clip, coverage, fingerprint, most_relevant, terms
-from treeseeker.tools import narrowing
+from treeseeker.text.words import clip, coverage, fingerprint, most_relevant, terms
+from treeseeker.tools import passage_ranking
 from treeseeker.tools.document import Document
 
 RESULTS = 6
@@ -20,7 +20,7 @@ _DEEPEST = 60
 _TRACED = 3
 
 
-async def run_tools(step: Step, desk: Desk) -> Step:
+async def run_tools(step: Step, deps: Deps) -> Step:
     seen = step.observation
     assert seen.decision.action
     action = seen.decision.action
@@ -28,7 +28,7 @@ async def run_tools(step: Step, desk: Desk) -> Step:
         try:
             async with asyncio.timeout(meter.seconds_left):
                 is_search = action.tool == "search" and not step.view.file
-                await (_search if is_search else _open)(step, action, desk, meter)
+                await (_search if is_search else _open)(step, action, deps, meter)
         except TimeoutError:
             seen.error, meter.ran_out = "the time ran out", "max_seconds"
         except SearchError as error:
@@ -41,11 +41,11 @@ async def run_tools(step: Step, desk: Desk) -> Step:
     return step
 
 
-async def _search(step: Step, action: Action, desk: Desk, meter: Meter) -> None:
+async def _search(step: Step, action: Action, deps: Deps, meter: Meter) -> None:
     meter.usage.searches += 1
     view, seen = step.view, step.observation
     limit = view.depth or min(RESULTS * (1 + bool(view.barred)) + len(view.seen), _DEEPEST)
-    found = await desk.tools.within(view.where).search(action.text, limit, desk.config)
+    found = await deps.tools.within(view.where).search(action.text, limit, deps.config)
     meter.warnings += found.warnings
     meter.failed = found.incomplete
     new = [(rank, d) for rank, d in enumerate(found.documents, 1) if _is_new(view, d)][:RESULTS]
@@ -53,9 +53,9 @@ async def _search(step: Step, action: Action, desk: Desk, meter: Meter) -> None:
     seen.seen = [_mark(document) for document in documents]
     seen.depth = new[-1][0] if len(new) == RESULTS else limit
     seen.has_more = len(new) == RESULTS and any(d.kind != "web" for d in documents)
-    seen.leads = narrowing.result_leads(documents)
+    seen.leads = passage_ranking.result_leads(documents)
     step.excerpts = await asyncio.to_thread(
-        narrowing.from_results, documents, step.focus, partial(_unread, view)
+        passage_ranking.from_results, documents, step.focus, partial(_unread, view)
     )
 
 
@@ -65,26 +65,26 @@ def _mark(document: Document) -> str:
 
 
 def _is_new(view: StepView, document: Document) -> bool:
-    is_allowed = not is_barred(document.uri, document.digest, view.barred)
+    is_allowed = not is_blocked(document.uri, document.digest, view.barred)
     return is_allowed and _mark(document) not in view.seen
 
 
-async def _open(step: Step, action: Action, desk: Desk, meter: Meter) -> None:
+async def _open(step: Step, action: Action, deps: Deps, meter: Meter) -> None:
     view, uri = step.view, step.view.file or action.uri
     refusal = ReadError(f"cannot read {uri}: it is distrusted, or is the draft itself")
-    if is_barred(uri, "", view.barred):
+    if is_blocked(uri, "", view.barred):
         raise refusal
-    page = await desk.tools.open(uri)
+    page = await deps.tools.open(uri)
     meter.usage.pages += 1
-    if is_barred(page.uri, page.digest, view.barred):
+    if is_blocked(page.uri, page.digest, view.barred):
         raise refusal
     if view.is_second_opinion and _mark(page) in view.seen:
         return
     step.observation.seen = [_mark(page)]
-    leads = await asyncio.to_thread(narrowing.page_leads, page, uri, step.focus)
+    leads = await asyncio.to_thread(passage_ranking.page_leads, page, uri, step.focus)
     step.observation.leads = leads[:1] if view.file or view.where == "documents" else leads
     step.excerpts = await asyncio.to_thread(
-        narrowing.from_page, page, step.focus, partial(_unread, step.view)
+        passage_ranking.from_page, page, step.focus, partial(_unread, step.view)
     )
 
 

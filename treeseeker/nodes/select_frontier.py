@@ -1,6 +1,6 @@
 """Pick the goals to search this round: none once the plan is done or the budget is spent."""
 
-from treeseeker.nodes.desk import Desk
+from treeseeker.nodes.deps import Deps
 from treeseeker.state import plan
 from treeseeker.state.run import Run
 
@@ -8,7 +8,7 @@ from treeseeker.state.run import Run
 _TOKENS_PER_BRANCH = 5000
 
 
-async def select_frontier(run: Run, desk: Desk) -> Run:
+async def select_frontier(run: Run, deps: Deps) -> Run:
     run.frontier = []
     if run.decisions:  # Challenges, which have a budget of their own.
         return run

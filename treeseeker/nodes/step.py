@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pydantic import BaseModel
 
-from treeseeker.nodes.desk import Policy, meter_for
+from treeseeker.nodes.deps import Policy, meter_for
 from treeseeker.state.budget import Allowance, Phase
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Excerpt, Observation

@@ -1,19 +1,19 @@
 """Write a short answer and its reasoning, as claims that cite active facts."""
 
 from treeseeker.nodes.briefing import write_parts
-from treeseeker.nodes.desk import Desk, metered
+from treeseeker.nodes.deps import Deps, metered
 from treeseeker.state import challenges, renewal, verification
-from treeseeker.state.claims import Draft
 from treeseeker.state.dossiers import basis, dossier
+from treeseeker.state.drafts import Draft
 from treeseeker.state.run import Run
 
 
-async def synthesize(run: Run, desk: Desk) -> Run:
+async def synthesize(run: Run, deps: Deps) -> Run:
     renewal.conclude(run)
     if run.job.kind == "answer":
-        run.draft = _kept(run) or await _written(run, desk)
+        run.draft = _kept(run) or await _written(run, deps)
     elif run.job.kind == "brief":
-        run.draft = Draft(parts=await write_parts(run, desk))
+        run.draft = Draft(parts=await write_parts(run, deps))
     else:  # Verdicts, fields and files are laid out by code.
         run.draft = Draft(claims=[verification.quoted(run, f.id) for f in challenges.support(run)])
     return run
@@ -26,11 +26,11 @@ def _kept(run: Run) -> Draft | None:
     return None
 
 
-async def _written(run: Run, desk: Desk) -> Draft:
+async def _written(run: Run, deps: Deps) -> Draft:
     view = dossier(run)
     if not view.facts:  # A model shown nothing could only answer from memory.
         return Draft()
     with metered(run, "answer") as meter:
-        draft = await desk.judge.write(view, meter)
+        draft = await deps.judge.write(view, meter)
     run.impaired = meter.failed
     return draft

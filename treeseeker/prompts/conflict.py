@@ -11,14 +11,14 @@ class ProposeReply(Reply):
     conflicts: list[int] = Field(description="Numbers of the pairs that conflict. Usually none.")
 
 
-class Ruling(Reply):
+class GivenRuling(Reply):
     conflict: int
     reason: str = Field(description="One sentence for the user. Name the sources, not A and B.")
     verdict: Literal["A", "B", "dispute", "no_conflict"]
 
 
 class ConfirmReply(Reply):
-    rulings: list[Ruling]
+    rulings: list[GivenRuling]
 
 
 PROPOSE = Prompt(

@@ -13,18 +13,18 @@ class Rated(Reply):
     risk: int = Field(ge=0, le=3)
 
 
-class Move(Rated):
+class RatedMove(Rated):
     tool: Literal["search", "open", "find"]
     text: str = Field(description="The query, or the words to look for in the page.")
     page: int | None = Field(description="For open and find: the number of a listed page.")
     relies_on: list[int] = Field(description="Numbers of the facts that this action assumes.")
 
 
-class Exploit(Move):
+class Exploit(RatedMove):
     branch: int
 
 
-class Explore(Move):
+class Explore(RatedMove):
     path: int | None = Field(description="The untried path that this starts; null for a new one.")
 
 

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
-from treeseeker.state.claims import Stance
+from treeseeker.state.drafts import Stance
 
 
 class Judged(Reply):

@@ -19,7 +19,7 @@ _OCCASIONS = {"amendment": "Correction", "follow_up": "Follow-up"}
 
 
 @dataclass
-class Find:
+class ShownFact:
     statement: str
     since: int
     evidence: str | None = None
@@ -28,17 +28,17 @@ class Find:
 
 
 @dataclass
-class Step:
+class ShownStep:
     operation: str
     text: str
     since: int
     id: str | None = None
     """None until its observation is in."""
     rating: Rating | None = None
-    finds: list[Find] = field(default_factory=list)
+    finds: list[ShownFact] = field(default_factory=list)
     note: str = ""
     struck: int | None = None
-    children: list["Step"] = field(default_factory=list)
+    children: list["ShownStep"] = field(default_factory=list)
 
     @property
     def is_pending(self) -> bool:
@@ -70,12 +70,12 @@ class Notice:
 
 
 @dataclass
-class Card:
+class GoalCard:
     id: str
     stages: list[Stage]
     kind: str = ""
-    roots: list[Step] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    roots: list[ShownStep] = field(default_factory=list)
+    steps: list[ShownStep] = field(default_factory=list)
     touched: int = 0
     """The place of the last event about it."""
 
@@ -89,10 +89,10 @@ class Card:
             return phrases.counted(len(stage.answers), "finding")
         return phrases.listed(stage.answers)
 
-    def step(self, id: str | None) -> Step | None:
+    def step(self, id: str | None) -> ShownStep | None:
         return next((step for step in self.steps if id and step.id == id), None)
 
-    def grow(self, step: Step, parent: str | None) -> Step:
+    def grow(self, step: ShownStep, parent: str | None) -> ShownStep:
         above = self.step(parent)
         (above.children if above else self.roots).append(step)
         self.steps.append(step)
@@ -101,7 +101,7 @@ class Card:
 
 @dataclass
 class Board:
-    cards: dict[str, Card] = field(default_factory=dict)
+    cards: dict[str, GoalCard] = field(default_factory=dict)
     moments: list[str] = field(default_factory=lambda: ["Plan"])
     """The plan, each round, each repair, each batch of challenges and each child run."""
     budget: dict[str, Any] = field(default_factory=dict)
@@ -145,13 +145,15 @@ class Board:
                 self.restate(data["goal"], status, data["question"], data["answers"])
             case "goal_reused":
                 self.restate(data["goal"], "resolved", data["question"], data["answers"])
-                self.card(data["goal"]).grow(Step("reuse", phrases.REUSED, self.moment), None)
+                self.card(data["goal"]).grow(ShownStep("reuse", phrases.REUSED, self.moment), None)
             case "decision":
                 self._decide(data)
             case "ruled_out":
-                self.card(data["goal"]).grow(Step("prune", data["cue"], self.moment), data["node"])
+                self.card(data["goal"]).grow(
+                    ShownStep("prune", data["cue"], self.moment), data["node"]
+                )
             case "finding":
-                find = Find(data["statement"], self.moment, data["evidence"])
+                find = ShownFact(data["statement"], self.moment, data["evidence"])
                 self._observed(data).finds.append(find)
             case "nothing_new":
                 self._observed(data).note = data["reason"]
@@ -162,12 +164,12 @@ class Board:
             case "stop":
                 self.usage = Usage.model_validate(data["usage"])
 
-    def card(self, id: str) -> Card:
-        card = self.cards.setdefault(id, Card(id, [Stage("", "earlier", [], self.moment)]))
+    def card(self, id: str) -> GoalCard:
+        card = self.cards.setdefault(id, GoalCard(id, [Stage("", "earlier", [], self.moment)]))
         card.touched = self._seq
         return card
 
-    def in_order(self) -> list[Card]:
+    def in_order(self) -> list[GoalCard]:
         """G2.1 comes after G2, and G10 after G9."""
         return sorted(self.cards.values(), key=lambda c: [(len(n), n) for n in c.id.split(".")])
 
@@ -212,14 +214,14 @@ class Board:
             self.moments.append(_BESIDE_ROUNDS[data["operation"]])
         text = str(Action.model_validate(data["action"])) if data["action"] else data["cue"]
         rating = Rating.model_validate(data["rating"]) if data["rating"] else None
-        step = Step(data["operation"], text, self.moment, rating=rating)
+        step = ShownStep(data["operation"], text, self.moment, rating=rating)
         self.card(data["goal"]).grow(step, data["node"])
 
-    def _observed(self, data: dict[str, Any]) -> Step:
+    def _observed(self, data: dict[str, Any]) -> ShownStep:
         """A node gets its id with its observation, and those come in the order of the decisions."""
         card = self.card(data["goal"])
         step = card.step(data["node"]) or next((s for s in card.steps if s.is_pending), None)
-        step = step or card.grow(Step("", "an earlier step", self.moment), None)
+        step = step or card.grow(ShownStep("", "an earlier step", self.moment), None)
         step.id = data["node"]
         return step
 
@@ -236,7 +238,7 @@ class Board:
                         find.struck, card.touched = self.moment, self._seq
                 held = {find.statement for find in standing}
                 if data["new"] and data["old"] in held and data["new"] not in held:
-                    step.finds.append(Find(data["new"], self.moment))
+                    step.finds.append(ShownFact(data["new"], self.moment))
         for id in data["reopened"]:
             self.restate(id, "reopened")
         for id in data["dropped"]:

@@ -7,9 +7,10 @@ from treeseeker.report import phrases
 from treeseeker.report.result import FileFinding
 from treeseeker.state import comparing, contrasts
 from treeseeker.state.comparing import Match, Said
-from treeseeker.state.jobs import Listed
-from treeseeker.state.run import Run, unique
+from treeseeker.state.jobs import ListedFile
+from treeseeker.state.run import Run
 from treeseeker.state.trees import taken
+from treeseeker.text.words import unique
 
 _OUTCOMES = ["agreeing", "silent", "unreadable", "uncompared"]
 
@@ -30,7 +31,7 @@ def compared(run: Run) -> dict[str, Any]:
     return {"status": "answered" if is_whole else "partial", "answer": answer, "files": files}
 
 
-def _finding(run: Run, file: Listed, matches: list[Match]) -> FileFinding:
+def _finding(run: Run, file: ListedFile, matches: list[Match]) -> FileFinding:
     if file.problem:
         return FileFinding(uri=file.uri, outcome="unreadable", note=file.problem)
     goals = comparing.of_file(run, file.uri)

@@ -8,9 +8,10 @@ from treeseeker.report.sections import briefed
 from treeseeker.report.typed import typed
 from treeseeker.report.verdicts import checked
 from treeseeker.state import challenges, plan, trees
-from treeseeker.state.claims import Draft, DraftClaim
+from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import AS_ASKED
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
+from treeseeker.text.words import unique
 
 
 def result_of(run: Run) -> Result:
@@ -98,7 +99,7 @@ def _claim(run: Run, claim: DraftClaim) -> Claim:
         text=claim.translation or claim.text,
         evidence=_cited(run, claim.facts),
         verified=claim.verified,
-        independent_sources=min(len(run.voices(fact)) for fact in facts),
+        independent_sources=min(len(run.independent_sources(fact)) for fact in facts),
         challenged=all(fact.challenged for fact in facts),
         derivation=claim.derivation,
     )

@@ -8,7 +8,7 @@ _GRAVEST_FIRST = ["contradicted", "disputed", "no_evidence", "supported", "not_c
 
 
 @dataclass(frozen=True)
-class Stretch:
+class DraftSpan:
     text: str
     verdicts: list[Verdict] = field(default_factory=list)
 
@@ -21,9 +21,9 @@ class Stretch:
         return list(dict.fromkeys(id for found in self.verdicts for id in found.evidence))
 
 
-def stretches(draft: str, verdicts: list[Verdict]) -> list[Stretch]:
+def spans_of(draft: str, verdicts: list[Verdict]) -> list[DraftSpan]:
     """Joined, their texts are the draft."""
-    found: list[Stretch] = []
+    found: list[DraftSpan] = []
     end = 0
     for verdict in verdicts:
         start = draft.find(verdict.sentence, end)
@@ -35,6 +35,6 @@ def stretches(draft: str, verdicts: list[Verdict]) -> list[Stretch]:
                 last.verdicts.append(verdict)
                 continue
         if start >= 0:
-            found += [Stretch(draft[end:start]), Stretch(verdict.sentence, [verdict])]
+            found += [DraftSpan(draft[end:start]), DraftSpan(verdict.sentence, [verdict])]
             end = start + len(verdict.sentence)
-    return [stretch for stretch in [*found, Stretch(draft[end:])] if stretch.text]
+    return [span for span in [*found, DraftSpan(draft[end:])] if span.text]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from treeseeker.report import links, phrases
-from treeseeker.report.board import Board, Card, Find, Step
+from treeseeker.report.board import Board, GoalCard, ShownFact, ShownStep
 from treeseeker.report.plain import one_line
 
 # Each state has a sign of its own, so that none is told by colour alone.
@@ -97,7 +97,7 @@ def _amount(number: float) -> str:
     return f"{round(number / 1000, 1):g}k" if number >= 10_000 else f"{round(number, 3):,g}"
 
 
-def _heading(card: Card, width: int) -> Text:
+def _heading(card: GoalCard, width: int) -> Text:
     status = card.now.status
     sign, colour = _SIGNS.get(status, ("○", "dim"))
     style = {"open": "bold", "withdrawn": _STRUCK, "waiting": "dim"}.get(status, "")
@@ -115,7 +115,7 @@ def _heading(card: Card, width: int) -> Text:
     return line + outcome
 
 
-def _tree(steps: list[Step], guides: list[str]) -> Iterator[Text]:
+def _tree(steps: list[ShownStep], guides: list[str]) -> Iterator[Text]:
     def indent(parts: list[str]) -> tuple[str, str]:
         return "  " + "".join(parts[-_MAX_DEPTH:]), "dim"
 
@@ -131,7 +131,7 @@ def _tree(steps: list[Step], guides: list[str]) -> Iterator[Text]:
         yield from _tree(step.children, below)
 
 
-def _step(step: Step) -> Text:
+def _step(step: ShownStep) -> Text:
     line = Text()
     if step.operation:
         line.append(f"{one_line(step.operation)} ", "red" if step.operation == "prune" else "blue")
@@ -143,7 +143,7 @@ def _step(step: Step) -> Text:
     return line + Text(" …" * step.is_pending, "cyan")
 
 
-def _find(find: Find) -> Text:
+def _find(find: ShownFact) -> Text:
     statement = one_line(find.statement)
     if find.struck is not None:
         return Text.assemble(("✗ ", "red"), (statement, _STRUCK))

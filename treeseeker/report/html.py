@@ -22,7 +22,7 @@ _CUT_CONTEXT = 150
 
 
 @dataclass(frozen=True)
-class Exhibit:
+class ShownEvidence:
     """A piece of evidence as the page shows it."""
 
     id: str
@@ -64,16 +64,18 @@ def as_fragment(result: Result) -> str:
     return template.render(result=result, exhibits=_exhibits(result, None))
 
 
-def _exhibits(result: Result, run: Run | None) -> dict[str, Exhibit]:
+def _exhibits(result: Result, run: Run | None) -> dict[str, ShownEvidence]:
     found = {}
     for item in result.evidence:
         kept = run.evidence.get(item.id) if run else None
         quote = kept.quote if kept else Quote(text=item.quote, source=item.source)
-        found[item.id] = Exhibit(item.id, item.statement, item.status, quote)
+        found[item.id] = ShownEvidence(item.id, item.statement, item.status, quote)
     if run:
         for id, other in run.evidence.items():
             statement = run.facts[other.fact].statement
-            found.setdefault(id, Exhibit(id, statement, other.status, other.quote, is_cited=False))
+            found.setdefault(
+                id, ShownEvidence(id, statement, other.status, other.quote, is_cited=False)
+            )
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from treeseeker.report.board import Board, Card, Find, Stage, Step
+from treeseeker.report.board import Board, GoalCard, ShownFact, ShownStep, Stage
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Event, Run
 from treeseeker.state.trees import Node
@@ -21,7 +21,7 @@ def replay(run: Run, events: Iterable[Event]) -> Board:
         earlier = [node for node in earlier if node.action]
         if earlier or goal.id not in told:
             board.moments[0] = "Earlier work"
-            board.cards[goal.id] = card = Card(goal.id, [_stage(goal)], goal.kind)
+            board.cards[goal.id] = card = GoalCard(goal.id, [_stage(goal)], goal.kind)
             for node in earlier:
                 card.grow(_inherited(run, node, events), node.parent)
     for event in events:
@@ -55,16 +55,16 @@ def _stage(goal: Goal) -> Stage:
     return Stage(goal.asked, goal.status, [answer.value for answer in goal.answers], 0)
 
 
-def _inherited(run: Run, node: Node, events: list[Event]) -> Step:
+def _inherited(run: Run, node: Node, events: list[Event]) -> ShownStep:
     """What fell before the first event is struck from the start. The rest falls in its turn."""
     repairs = [event.data for event in events if event.type == "repair"]
     falls_later = {text for data in repairs for text in (data["old"], *data["withdrawn"])}
-    step = Step("", str(node.action), 0, node.id, note=node.failure)
+    step = ShownStep("", str(node.action), 0, node.id, note=node.failure)
     if node.status == "withdrawn" and not any(node.id in data["nodes"] for data in repairs):
         step.struck = 0
     for evidence in run.evidence.values():
         if evidence.node == node.id:
             statement = run.facts[evidence.fact].statement
             has_fallen = evidence.status != "active" and statement not in falls_later
-            step.finds.append(Find(statement, 0, evidence.id, 0 if has_fallen else None))
+            step.finds.append(ShownFact(statement, 0, evidence.id, 0 if has_fallen else None))
     return step

@@ -6,9 +6,10 @@ from treeseeker.report import phrases
 from treeseeker.report.brief import brief_markdown
 from treeseeker.report.result import Section, Statement, Unresolved
 from treeseeker.state import plan
-from treeseeker.state.claims import Part
+from treeseeker.state.drafts import Part
 from treeseeker.state.goals import REFERENCE
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
+from treeseeker.text.words import unique
 
 TABLE = "Options compared"
 

@@ -7,9 +7,10 @@ from treeseeker.report import phrases
 from treeseeker.report.result import FieldSupport, Status
 from treeseeker.state import contrasts, plan
 from treeseeker.state.goals import Answer, Goal
-from treeseeker.state.jobs import Wanted
-from treeseeker.state.run import Run, unique
+from treeseeker.state.jobs import FieldSpec
+from treeseeker.state.run import Run
 from treeseeker.state.wanted import coerced
+from treeseeker.text.words import unique
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _put(data: dict[str, Any], name: str, value: object) -> Any:
 
 
 def _fill(
-    run: Run, field: Wanted, goal: Goal | None, members: list[Goal], only: Answer | None = None
+    run: Run, field: FieldSpec, goal: Goal | None, members: list[Goal], only: Answer | None = None
 ) -> _Filled:
     said = [
         (member, answer) for member in members for answer in ([only] if only else member.answers)

@@ -7,8 +7,9 @@ from treeseeker.report import phrases
 from treeseeker.report.result import Verdict
 from treeseeker.state import contrasts
 from treeseeker.state.goals import Answer
-from treeseeker.state.jobs import Claimed
-from treeseeker.state.run import Run, unique
+from treeseeker.state.jobs import SentenceClaim
+from treeseeker.state.run import Run
+from treeseeker.text.words import unique
 
 _ORDER = ["contradicted", "disputed", "no_evidence", "supported", "not_checkable"]
 
@@ -24,7 +25,7 @@ def checked(run: Run) -> dict[str, Any]:
     return {"status": "partial" if has_gaps else "answered", "answer": answer, "verdicts": verdicts}
 
 
-def _gap(run: Run, claim: Claimed) -> str | None:
+def _gap(run: Run, claim: SentenceClaim) -> str | None:
     """Why a claim that could be checked was not."""
     if claim.goal is None:
         return claim.note if claim.is_unread else None
@@ -36,7 +37,7 @@ def _gap(run: Run, claim: Claimed) -> str | None:
     return "Not checked: the budget ended first." if goal.status == "open" else None
 
 
-def _verdict(run: Run, claim: Claimed, gap: str | None) -> Verdict:
+def _verdict(run: Run, claim: SentenceClaim, gap: str | None) -> Verdict:
     sentence = run.job.sentences[claim.sentence]
     verdict = Verdict(sentence=sentence, claim=claim.text, verdict="not_checkable")
     if gap or claim.goal is None:

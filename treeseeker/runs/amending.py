@@ -7,18 +7,19 @@ from treeseeker.errors import SettingsError
 from treeseeker.paths import expanded
 from treeseeker.report.phrases import place
 from treeseeker.runs.record import Record
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 from treeseeker.state.amendments import from_source
 from treeseeker.state.jobs import Amendment
-from treeseeker.state.question import checked_text
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
+from treeseeker.text.user_input import checked_text
+from treeseeker.text.words import unique
 
 MAX_STATEMENT = 500
 _SOURCES_NAMED = 5
 
 
 def finished(home: Path, id: str) -> Record:
-    record = Store(home).load(id)
+    record = RunStore(home).load(id)
     if record.result is None:
         raise SettingsError(f"the run has not ended: `treeseeker resume {record.run.id}` goes on")
     return record

@@ -11,15 +11,15 @@ from langgraph.types import StateSnapshot
 
 from treeseeker.errors import SettingsError, StoreError
 from treeseeker.graph.channels import Json
-from treeseeker.graph.equipment import Equipment
 from treeseeker.graph.opening import Start, budget_for_job, new_run_id, open_run
+from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import GRAPH_VERSION, RECURSION_LIMIT, Graph, wire
 from treeseeker.report.result import Result
 from treeseeker.runs.checkpoints import LatestOnlySaver, saver_at
-from treeseeker.runs.orders import Order
 from treeseeker.runs.record import Record
+from treeseeker.runs.requests import RunRequest
 from treeseeker.runs.resuming import kept_settings
-from treeseeker.runs.store import Store
+from treeseeker.runs.store import RunStore
 from treeseeker.settings import RunOptions
 from treeseeker.state import lineage
 from treeseeker.state.goals import AS_ASKED
@@ -57,30 +57,30 @@ def _leads_on(saved: StateSnapshot, record: Record) -> bool:
 
 
 class Driver:
-    def __init__(self, equipment: Equipment, listener: Listener | None = None) -> None:
-        self._equipment = equipment
+    def __init__(self, resources: Resources, listener: Listener | None = None) -> None:
+        self._resources = resources
         self._listener = listener
-        self._store = Store(equipment.settings.home)
+        self._store = RunStore(resources.settings.home)
 
-    async def start(self, order: Order, id: str | None = None) -> Result:
+    async def start(self, order: RunRequest, id: str | None = None) -> Result:
         return await self._begin(self._opened(order, id), [])
 
-    async def follow_up(self, parent: Record, order: Order) -> Result:
+    async def follow_up(self, parent: Record, order: RunRequest) -> Result:
         answer = parent.result.answer if parent.result else None
         run = lineage.followed_up(parent.run, self._opened(order), answer)
         return await self._begin(run, parent.events)
 
     async def amend(self, parent: Record, amendment: Amendment) -> Result:
         """A child run in which the amendment is carried out. The parent stays as it is."""
-        fresh = self._opened(Order(parent.run.question, parent.run.job))
+        fresh = self._opened(RunRequest(parent.run.question, parent.run.job))
         try:
             return await self._begin(lineage.amended(parent.run, fresh, [amendment]), parent.events)
         except SettingsError:  # It could not be carried out, so there is nothing to resume.
             await asyncio.to_thread(self._store.delete, fresh.id)
             raise
 
-    def _opened(self, order: Order, id: str | None = None) -> Run:
-        settings = self._equipment.settings
+    def _opened(self, order: RunRequest, id: str | None = None) -> Run:
+        settings = self._resources.settings
         run = open_run(id or new_run_id(), order.question, settings, RunOptions())
         run.job, run.barred = order.job.model_copy(deep=True), order.barred
         run.budget = budget_for_job(settings, order.job)
@@ -141,13 +141,13 @@ class Driver:
                 metadata={"treeseeker_run_id": id},
             )
             async with saver_at(self._store.checkpoints(id, GRAPH_VERSION)) as saver:
-                yield wire(self._equipment, saver, start), config
+                yield wire(self._resources, saver, start), config
 
     async def _follow(
         self, graph: Graph, config: RunnableConfig, earlier: list[Json], opened: Run | None = None
     ) -> Result:
         events = [Event.model_validate(event) for event in earlier]
-        settings = await asyncio.to_thread(kept_settings, self._equipment)
+        settings = await asyncio.to_thread(kept_settings, self._resources)
 
         async def save(run: Run | Json, result: Json | None = None) -> None:
             record = Record(settings=settings, run=run, events=events, result=result)

@@ -18,7 +18,7 @@ from treeseeker.state.run import Run
 from treeseeker.state.trees import taken
 
 if TYPE_CHECKING:
-    from treeseeker.graph.equipment import Equipment
+    from treeseeker.graph.resources import Resources
 
 WITHHELD = "(withheld)"
 """In the place of a Python object, or of an address that may hold a password."""
@@ -30,12 +30,12 @@ _ADDRESSES = {name for name in Settings.model_fields if name.endswith("_url")}
 _OF_THE_MODEL = ("profile", "input_price", "output_price")
 
 
-def kept_settings(equipment: "Equipment") -> dict[str, Any]:
+def kept_settings(resources: "Resources") -> dict[str, Any]:
     """What a record holds. Defaults that depend on the environment are spelled out. It blocks."""
-    settings = equipment.settings
+    settings = resources.settings
     kept = settings.model_dump(mode="json", exclude=_OF_THE_MACHINE, exclude_defaults=True)
-    kept["model"] = _model_name(equipment)
-    if equipment.retriever is not None:
+    kept["model"] = _model_name(resources)
+    if resources.retriever is not None:
         kept.setdefault("search", WITHHELD)
     elif not settings.docs:
         kept.setdefault("search", "tavily" if settings.tavily_api_key else "duckduckgo")
@@ -48,8 +48,8 @@ def kept_settings(equipment: "Equipment") -> dict[str, Any]:
     return kept | {name: WITHHELD for name in _ADDRESSES if {"@", "?"} & set(kept.get(name, ""))}
 
 
-def _model_name(equipment: "Equipment") -> str:
-    name, settings = equipment.model.name, equipment.settings
+def _model_name(resources: "Resources") -> str:
+    name, settings = resources.model.name, resources.settings
     if name.startswith("local:"):
         with suppress(SettingsError):
             # A relative path would name another file from another folder.

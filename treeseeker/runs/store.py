@@ -23,7 +23,7 @@ class _TakenError(Exception):
     """Another thread or process holds the run's lock."""
 
 
-class Listed(BaseModel):
+class ListedRun(BaseModel):
     run_id: str
     parent_run_id: str | None
     question: str
@@ -33,7 +33,7 @@ class Listed(BaseModel):
     started: str
 
 
-class Store:
+class RunStore:
     def __init__(self, home: Path) -> None:
         self._path = home / "runs.sqlite"
         self._unfinished = home / "unfinished"
@@ -96,14 +96,14 @@ class Store:
             [text] = db.execute("SELECT record FROM runs WHERE id = ?", (id,)).fetchone()
         return parse_record(text)
 
-    def listing(self) -> list[Listed]:
+    def listing(self) -> list[ListedRun]:
         """Newest first."""
         with self._connected() as db:
             rows = db.execute(
                 "SELECT id, parent_id, question, status, answer, started FROM runs "
                 "ORDER BY started DESC, rowid DESC"
             ).fetchall()
-        found = [Listed(**dict(zip(Listed.model_fields, row, strict=True))) for row in rows]
+        found = [ListedRun(**dict(zip(ListedRun.model_fields, row, strict=True))) for row in rows]
         for run in found:
             if run.status == _UNFINISHED and self._is_claimed(run.run_id):
                 run.status = "running"

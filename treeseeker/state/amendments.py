@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from treeseeker.state import memory
-from treeseeker.state.barring import is_barred
-from treeseeker.state.facts import USER, Correction, Evidence, Fact, Source
+from treeseeker.state.blocklist import is_blocked
+from treeseeker.state.facts import USER, BoundEvidence, Correction, Fact, Source
 from treeseeker.state.repair import look_again
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Excerpt, Finding
-from treeseeker.state.values import compatible
-from treeseeker.state.words import contains
+from treeseeker.text.values import compatible
+from treeseeker.text.words import contains, unique
 
 
 def _subject(fact: Fact) -> str:
@@ -35,7 +35,7 @@ def replace(run: Run, old: Fact, statement: str, value: str) -> list[Correction]
         statement=statement if contains(statement, old.entity) else f"{_subject(old)} {value}",
         quote=as_excerpt(run, old, statement).quote(0, 0),
     )
-    new = memory.file(run, *run.holder(old.id), finding)
+    new = memory.add_finding(run, *run.holder(old.id), finding)
     rivals = [
         run.facts[id]
         for dispute in run.open_disputes()
@@ -63,11 +63,11 @@ def _alike(run: Run, fact: Fact) -> list[Fact]:
     ]
 
 
-def from_source(run: Run, bar: str) -> list[Evidence]:
+def from_source(run: Run, bar: str) -> list[BoundEvidence]:
     return [
         evidence
         for evidence in run.evidence.values()
-        if evidence.status == "active" and is_barred(evidence.quote.source.uri, "", [bar])
+        if evidence.status == "active" and is_blocked(evidence.quote.source.uri, "", [bar])
     ]
 
 
@@ -76,7 +76,7 @@ def distrust(run: Run, bar: str) -> list[Correction]:
     return retract(run, from_source(run, bar), "You distrust its source.")
 
 
-def retract(run: Run, lost: Sequence[Evidence], reason: str) -> list[Correction]:
+def retract(run: Run, lost: Sequence[BoundEvidence], reason: str) -> list[Correction]:
     """Take quotes away. A fact that has others stands on those; the rest are due for repair."""
     ids = {evidence.id for evidence in lost}
     corrections = []

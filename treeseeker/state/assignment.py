@@ -2,23 +2,23 @@
 
 from dataclasses import dataclass, field
 
-from treeseeker.state.goals import Sketch
-from treeseeker.state.jobs import Comparison, Exchange, Length, Listed, Wanted
+from treeseeker.state.goals import GoalSpec
+from treeseeker.state.jobs import Comparison, Exchange, FieldSpec, Length, ListedFile
 
 MAX_FILES_SHOWN = 30
 
 
 @dataclass(frozen=True)
-class Assignment:
+class PlannerInput:
     question: str
     today: str
     sources: str
     has_web: bool = False
-    files: list[Listed] = field(default_factory=list)
+    files: list[ListedFile] = field(default_factory=list)
     """Some of the user's documents, or all."""
     file_count: int = 0
     earlier: list[Exchange] = field(default_factory=list)
-    wanted: list[Wanted] = field(default_factory=list)
+    wanted: list[FieldSpec] = field(default_factory=list)
     length: Length | None = None
 
     @property
@@ -28,7 +28,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Plan:
-    sketches: list[Sketch] = field(default_factory=list)
+    specs: list[GoalSpec] = field(default_factory=list)
     """A DAG, numbered from G1. With none, the question is searched as asked."""
     restated: str | None = None
     """A follow-up, in words that need no conversation."""
@@ -36,9 +36,9 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Assertable:
+class CheckableClaim:
     """One claim of a draft: a question, and the answer that the draft gives to it."""
 
     text: str
-    sketch: Sketch
+    spec: GoalSpec
     value: str

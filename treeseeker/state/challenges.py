@@ -2,10 +2,11 @@
 
 from treeseeker.state import plan
 from treeseeker.state.facts import Fact
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Action, Intent
-from treeseeker.state.words import contains, without_addresses
+from treeseeker.text.urls import strip_urls
+from treeseeker.text.words import contains, unique
 
 
 def support(run: Run) -> list[Fact]:
@@ -33,7 +34,7 @@ def due(run: Run) -> list[Fact]:
         if not fact.challenged
         and fact.id not in tried | inherited
         and not run.is_users(fact)
-        and (len(run.voices(fact)) == 1 or fact.id in disputed)
+        and (len(run.independent_sources(fact)) == 1 or fact.id in disputed)
     ]
     return weak[: min(run.budget.challenges - run.challenges, run.budget.frontier)]
 
@@ -42,7 +43,7 @@ def challenge(run: Run, fact: Fact) -> Decision:
     """One ordinary search, below the node that introduced the fact."""
     goal, node = run.holder(fact.id)
     subject = "" if contains(fact.attribute, fact.entity) else fact.entity
-    query = without_addresses(f"{subject} {fact.attribute} {fact.value}")
+    query = strip_urls(f"{subject} {fact.attribute} {fact.value}")
     return Decision(
         goal=goal.id,
         operation="challenge",

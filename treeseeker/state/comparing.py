@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from treeseeker.state import plan
 from treeseeker.state.facts import Fact
-from treeseeker.state.goals import Answer, Goal, Sketch, literal
-from treeseeker.state.jobs import Listed
+from treeseeker.state.goals import Answer, Goal, GoalSpec, literal
+from treeseeker.state.jobs import ListedFile
 from treeseeker.state.run import Run
 from treeseeker.state.trees import Intent
-from treeseeker.state.values import agree
-from treeseeker.state.words import same_words
+from treeseeker.text.values import agree
+from treeseeker.text.words import same_words
 
 MAX_FILES = 200
 MAX_VALUES = 6
@@ -26,13 +26,13 @@ class Match:
     """What it is compared with."""
 
 
-def enlist(run: Run, files: list[Listed]) -> None:
+def enlist(run: Run, files: list[ListedFile]) -> None:
     """Put each question of the comparison to every readable file that has not had it yet."""
     assert run.job.comparison
     run.job.files = files
     asked = {goal.file for goal in plan.newly_planned(run)}
-    sketches = [
-        Sketch(
+    specs = [
+        GoalSpec(
             question=aspect.question.replace("{file}", literal(file.title or file.name)),
             paths=[Intent(kind="query", text=" ".join(aspect.queries))] * bool(aspect.queries),
             file=file.uri,
@@ -42,8 +42,8 @@ def enlist(run: Run, files: list[Listed]) -> None:
         if not file.problem and file.uri not in asked
         for number, aspect in enumerate(run.job.comparison.aspects, start=1)
     ]
-    if sketches or not asked:
-        plan.adopt(run, sketches)
+    if specs or not asked:
+        plan.adopt(run, specs)
 
 
 def of_file(run: Run, uri: str) -> list[Goal]:
@@ -76,7 +76,7 @@ def ask_the_web(run: Run) -> None:
     for _, answer in _stated(run):
         if not counterpart(run, answer):
             question = _question(run.facts[answer.facts[0]])
-            plan.adopt(run, [Sketch(question=question, where="web")])
+            plan.adopt(run, [GoalSpec(question=question, where="web")])
 
 
 def matches(run: Run) -> list[Match]:

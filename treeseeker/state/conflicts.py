@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from treeseeker.state.facts import Correction, Dispute, Fact
-from treeseeker.state.run import Run, unique
-from treeseeker.state.values import same_value
-from treeseeker.state.words import coverage, terms, within
+from treeseeker.state.facts import Correction, Fact, FactDispute
+from treeseeker.state.run import Run
+from treeseeker.text.values import same_value
+from treeseeker.text.words import coverage, terms, unique, within
 
 MAX_PAIRS = 10
 
@@ -14,7 +14,7 @@ Pair = tuple[Fact, Fact]
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ConflictVerdict:
     pair: Pair
     winner: Fact | None
     """None leaves a dispute."""
@@ -63,10 +63,10 @@ def disputes_to_revisit(run: Run) -> list[Pair]:
     return [pair for pair in pairs if any(pair[0].same_subject(f) or f in pair for f in gained)]
 
 
-def users_word(run: Run, pair: Pair) -> Verdict | None:
+def users_word(run: Run, pair: Pair) -> ConflictVerdict | None:
     """No page overrules what the user stated."""
     stated = [fact for fact in pair if run.is_users(fact)]
-    return Verdict(pair, stated[-1], "Your correction stands.") if stated else None
+    return ConflictVerdict(pair, stated[-1], "Your correction stands.") if stated else None
 
 
 def forget(run: Run, pair: Pair) -> None:
@@ -74,7 +74,7 @@ def forget(run: Run, pair: Pair) -> None:
     run.disputes = [d for d in run.disputes if d.facts != [fact.id for fact in pair]]
 
 
-def settle(run: Run, verdicts: Sequence[Verdict]) -> None:
+def settle(run: Run, verdicts: Sequence[ConflictVerdict]) -> None:
     """Queue a correction for each loser, whatever the order of the verdicts."""
     beaten_by = {
         loser.id: (verdict.winner.id, verdict.reason)
@@ -93,7 +93,7 @@ def settle(run: Run, verdicts: Sequence[Verdict]) -> None:
         facts = [fact.id for fact in verdict.pair]
         disputed = not losers & set(facts)
         if disputed:
-            run.disputes.append(Dispute(facts=facts, reason=verdict.reason))
+            run.disputes.append(FactDispute(facts=facts, reason=verdict.reason))
         statements = [fact.statement for fact in verdict.pair]
         run.log("conflict", statements=statements, reason=verdict.reason, disputed=disputed)
 

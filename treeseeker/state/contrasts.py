@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from treeseeker.state import comparing, plan
-from treeseeker.state.claims import Stance
-from treeseeker.state.facts import Evidence, Quote
+from treeseeker.state.drafts import Stance
+from treeseeker.state.facts import BoundEvidence, Quote
 from treeseeker.state.goals import Answer, Goal
-from treeseeker.state.jobs import Claimed
+from treeseeker.state.jobs import SentenceClaim
 from treeseeker.state.run import Run
-from treeseeker.state.words import fingerprint
+from treeseeker.text.words import fingerprint
 
 _MAX_QUOTES = 3
 
 
 @dataclass(frozen=True)
-class Contrast:
+class StanceInput:
     key: str
     """Equal for as long as an earlier judgement of it holds."""
     statement: str
@@ -24,31 +24,33 @@ class Contrast:
     quotes: list[Quote]
 
 
-def evidence_of(run: Run, goal: Goal, answer: Answer) -> list[Evidence]:
+def evidence_of(run: Run, goal: Goal, answer: Answer) -> list[BoundEvidence]:
     """A goal that aims at some sources cites only those, though others may state the fact too."""
     found = [evidence for fact in answer.facts for evidence in run.evidence_for(fact)]
     return [e for e in found if goal.admits(e.quote.source)] or found
 
 
-def _contrast(run: Run, statement: str, value: str, goal: Goal, answer: Answer) -> Contrast:
+def _contrast(run: Run, statement: str, value: str, goal: Goal, answer: Answer) -> StanceInput:
     quotes = [evidence.quote for evidence in evidence_of(run, goal, answer)]
     key = fingerprint(statement, value.encode(errors="replace").hex(), answer.value, *answer.facts)
-    return Contrast(key, statement, value, answer.value, quotes[: _MAX_QUOTES * len(answer.facts)])
+    return StanceInput(
+        key, statement, value, answer.value, quotes[: _MAX_QUOTES * len(answer.facts)]
+    )
 
 
-def of_claim(run: Run, claim: Claimed, answer: Answer) -> Contrast:
+def of_claim(run: Run, claim: SentenceClaim, answer: Answer) -> StanceInput:
     return _contrast(run, claim.text, claim.value, run.goals[claim.goal or ""], answer)
 
 
-def of_match(run: Run, own: Answer, other: comparing.Said) -> Contrast:
+def of_match(run: Run, own: Answer, other: comparing.Said) -> StanceInput:
     return _contrast(run, run.facts[own.facts[0]].statement, own.value, *other)
 
 
-def of_field(run: Run, goal: Goal, answer: Answer) -> Contrast:
+def of_field(run: Run, goal: Goal, answer: Answer) -> StanceInput:
     return _contrast(run, f"{goal.asked} {answer.value}", answer.value, goal, answer)
 
 
-def due(run: Run) -> list[Contrast]:
+def due(run: Run) -> list[StanceInput]:
     """All that the run's job needs judged."""
     found = [
         of_claim(run, claim, answer)
@@ -69,6 +71,6 @@ def due(run: Run) -> list[Contrast]:
     return list({contrast.key: contrast for contrast in found}.values())
 
 
-def stance(run: Run, contrast: Contrast) -> Stance | None:
+def stance(run: Run, contrast: StanceInput) -> Stance | None:
     """None where it could not be judged."""
     return run.draft.stances.get(contrast.key) if run.draft else None

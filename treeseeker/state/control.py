@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from treeseeker.state.goals import Goal
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Action, leaves, path, taken, untried
-from treeseeker.state.words import contains, without_addresses
+from treeseeker.text.urls import strip_urls
+from treeseeker.text.words import contains, unique
 
 
 def forced(goal: Goal) -> Decision | None:
@@ -49,11 +50,11 @@ def best(goal: Goal, options: Sequence[Decision]) -> Decision | None:
     return max(legal, key=lambda option: option.rating.score if option.rating else 0, default=None)
 
 
-def disarmed(option: Decision) -> Decision:
+def without_urls(option: Decision) -> Decision:
     """The option with no address in its words: pages are reached by number only."""
     if option.action is None:
         return option
-    action = option.action.model_copy(update={"text": without_addresses(option.action.text)})
+    action = option.action.model_copy(update={"text": strip_urls(option.action.text)})
     return option.model_copy(update={"action": action})
 
 

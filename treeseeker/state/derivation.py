@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from treeseeker.state.values import calendar_date, compatible, quantity
-from treeseeker.state.words import same_words, tokens
+from treeseeker.text.dates import calendar_date
+from treeseeker.text.numbers import quantity
+from treeseeker.text.values import compatible
+from treeseeker.text.words import same_words, tokens
 
 Operation = Literal[
     "equal",

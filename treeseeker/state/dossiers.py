@@ -8,9 +8,9 @@ from treeseeker.state.derivation import Operand
 from treeseeker.state.facts import Fact, Quote, independent
 from treeseeker.state.goals import AS_ASKED, Answer, Goal
 from treeseeker.state.resolution import operands
-from treeseeker.state.run import Run, unique
-from treeseeker.state.views import Known
-from treeseeker.state.words import clip, fingerprint, most_relevant
+from treeseeker.state.run import Run
+from treeseeker.state.views import KnownFact
+from treeseeker.text.words import clip, fingerprint, most_relevant, unique
 
 MAX_ANSWER_FACTS = 40
 _OTHER_FACTS = 8
@@ -19,24 +19,26 @@ _MAX_GOALS = 24
 
 
 @dataclass(frozen=True)
-class Backed:
+class SupportedFact:
     """A fact with what speaks for it."""
 
-    fact: Known
+    fact: KnownFact
     quotes: list[Quote]
     """From independent sources, the newest first."""
     sources: int
     history: list[str]
 
 
-def backed(run: Run, fact: Fact) -> Backed:
+def backed(run: Run, fact: Fact) -> SupportedFact:
     own = independent(evidence.quote for evidence in run.evidence_for(fact.id))
     history = [
         clip(f"replaced {run.facts[revision.old].value}: {revision.reason}", 240)
         for revision in run.revisions
         if revision.new == fact.id
     ]
-    return Backed(Known.of(fact), _newest(own), len(run.voices(fact)), history[-3:])
+    return SupportedFact(
+        KnownFact.of(fact), _newest(own), len(run.independent_sources(fact)), history[-3:]
+    )
 
 
 def _newest(quotes: list[Quote]) -> list[Quote]:
@@ -44,22 +46,22 @@ def _newest(quotes: list[Quote]) -> list[Quote]:
 
 
 @dataclass(frozen=True)
-class Clash:
-    sides: tuple[Backed, Backed]
+class ConflictPair:
+    sides: tuple[SupportedFact, SupportedFact]
     summary: str = ""
     """Of the branch that brought in the first fact. Only a ruling needs it."""
 
 
-def clash(run: Run, pair: Pair) -> Clash:
-    return Clash((backed(run, pair[0]), backed(run, pair[1])))
+def clash(run: Run, pair: Pair) -> ConflictPair:
+    return ConflictPair((backed(run, pair[0]), backed(run, pair[1])))
 
 
-def clash_in_context(run: Run, pair: Pair) -> Clash:
-    return Clash(clash(run, pair).sides, summaries.summary(run, *run.holder(pair[0].id)))
+def clash_in_context(run: Run, pair: Pair) -> ConflictPair:
+    return ConflictPair(clash(run, pair).sides, summaries.summary(run, *run.holder(pair[0].id)))
 
 
 @dataclass(frozen=True)
-class Outcome:
+class GoalOutcome:
     """Where one goal stands."""
 
     id: str
@@ -69,23 +71,23 @@ class Outcome:
     tried: list[str]
 
 
-def _outcome(goal: Goal, answers: list[Answer]) -> Outcome:
+def _outcome(goal: Goal, answers: list[Answer]) -> GoalOutcome:
     steps = [] if answers else trees.taken(goal.tree)[-4:]
     tried = [clip(f"{node.action}: {node.failure or node.progress}", 240) for node in steps]
-    return Outcome(goal.id, goal.asked, goal.status, answers[: plan.MAX_MEMBERS], tried)
+    return GoalOutcome(goal.id, goal.asked, goal.status, answers[: plan.MAX_MEMBERS], tried)
 
 
 @dataclass(frozen=True)
-class Impasse:
+class ReplanContext:
     question: str
     today: str
-    kept: list[Outcome]
-    replaced: list[Outcome]
-    facts: list[Known]
+    kept: list[GoalOutcome]
+    replaced: list[GoalOutcome]
+    facts: list[KnownFact]
     next_number: int
 
 
-def impasse(run: Run, replaced: list[Goal]) -> Impasse:
+def impasse(run: Run, replaced: list[Goal]) -> ReplanContext:
     in_view = {goal.id for goal in [*replaced, *plan.current(run)]}
     outcomes = {
         goal.id: _outcome(goal, [answer for _, answer in plan.answers(run, goal)])
@@ -94,9 +96,9 @@ def impasse(run: Run, replaced: list[Goal]) -> Impasse:
     }
     dropped = [outcomes.pop(goal.id) for goal in replaced]
     facts = most_relevant(run.topic, run.active_facts(), lambda fact: fact.statement, 10)
-    known = [Known.of(fact) for fact in facts]
+    known = [KnownFact.of(fact) for fact in facts]
     kept = list(outcomes.values())
-    return Impasse(run.topic, run.today, kept, dropped, known, plan.next_goal_number(run))
+    return ReplanContext(run.topic, run.today, kept, dropped, known, plan.next_goal_number(run))
 
 
 @dataclass(frozen=True)
@@ -122,11 +124,11 @@ def computation(run: Run, goal: Goal) -> Computation:
 
 
 @dataclass(frozen=True)
-class Dossier:
+class AnswerContext:
     question: str
     today: str
-    goals: list[Outcome]
-    facts: list[Backed]
+    goals: list[GoalOutcome]
+    facts: list[SupportedFact]
     """The answer's support first, then whatever else bears most on the question."""
     final: list[tuple[Goal, Answer]]
     is_whole: bool
@@ -150,7 +152,7 @@ def basis(run: Run) -> str:
     return fingerprint(*found, *(" ".join(dispute.facts) for dispute in run.open_disputes()))
 
 
-def dossier(run: Run) -> Dossier:
+def dossier(run: Run) -> AnswerContext:
     current = {goal.id for goal in plan.current(run)}
     heads = [run.goals[AS_ASKED], *(goal for goal in plan.planned(run) if goal.id in current)]
     goals = [g for head in heads for g in plan.family(run, head) if g.case][-_MAX_GOALS:]
@@ -162,7 +164,7 @@ def dossier(run: Run) -> Dossier:
     ids = unique(ids)[:MAX_ANSWER_FACTS]
     is_unplanned = not plan.newly_planned(run) and bool(run.goals[AS_ASKED].answers)
     final = plan.final_answers(run)
-    return Dossier(
+    return AnswerContext(
         question=run.topic,
         today=run.today,
         goals=[_outcome(goal, goal.answers) for goal in goals],

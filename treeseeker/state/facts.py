@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from treeseeker.state.words import terms, tokens
+from treeseeker.text.words import terms, tokens
 
 Standing = Literal["active", "replaced", "withdrawn"]
 
@@ -69,7 +69,7 @@ class Assertion(BaseModel):
         )
 
 
-class Evidence(BaseModel):
+class BoundEvidence(BaseModel):
     id: str
     fact: str
     node: str
@@ -97,7 +97,7 @@ class Correction(BaseModel):
     cause: Cause = "conflict"
 
 
-class Revision(Correction):
+class FactRevision(Correction):
     """A correction as carried out."""
 
     withdrawn_facts: list[str] = []
@@ -106,15 +106,15 @@ class Revision(Correction):
     withdrawn_goals: list[str] = []
 
 
-class Dispute(BaseModel):
+class FactDispute(BaseModel):
     facts: list[str]
     reason: str
 
 
 def independent(quotes: Iterable[Quote]) -> list[Quote]:
     """One quote for each voice."""
-    voices: list[Quote] = []
+    independent_sources: list[Quote] = []
     for quote in quotes:
-        if not any(quote.is_copy_of(voice) for voice in voices):
-            voices.append(quote)
-    return voices
+        if not any(quote.is_copy_of(voice) for voice in independent_sources):
+            independent_sources.append(quote)
+    return independent_sources

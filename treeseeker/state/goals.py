@@ -31,7 +31,7 @@ def literal(text: str) -> str:
     return REFERENCE.sub(r"(\1)", text)
 
 
-class Sketch(BaseModel):
+class GoalSpec(BaseModel):
     """A goal as a planner proposes it. `{G1}` in any text stands for the answer of goal G1."""
 
     question: str
@@ -46,7 +46,7 @@ class Sketch(BaseModel):
     label: str = ""
     """The field that it fills, or the heading under which a brief reports it."""
 
-    def reworded(self, reword: Callable[[str], str]) -> "Sketch":
+    def reworded(self, reword: Callable[[str], str]) -> "GoalSpec":
         changes = {
             "question": reword(self.question),
             "label": reword(self.label),
@@ -92,7 +92,7 @@ class Check(BaseModel):
     fact: str
 
 
-class Goal(Sketch):
+class Goal(GoalSpec):
     id: str
     status: Status = "waiting"
     origin: str | None = None

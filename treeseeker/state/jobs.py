@@ -7,7 +7,7 @@ from pydantic import BaseModel
 Length = Literal["short", "page", "long"]
 
 
-class Wanted(BaseModel):
+class FieldSpec(BaseModel):
     """One field of a typed answer: `address.city`, or `people[].name` in a list of objects."""
 
     name: str
@@ -17,7 +17,7 @@ class Wanted(BaseModel):
     choices: list[str] = []
 
 
-class Claimed(BaseModel):
+class SentenceClaim(BaseModel):
     """What one sentence of a draft asserts."""
 
     sentence: int
@@ -31,7 +31,7 @@ class Claimed(BaseModel):
     """The model failed on it, or the budget ended first."""
 
 
-class Listed(BaseModel):
+class ListedFile(BaseModel):
     """One of the user's documents."""
 
     uri: str
@@ -54,14 +54,14 @@ class Comparison(BaseModel):
     """Otherwise the files are compared with each other."""
 
 
-class Job(BaseModel):
+class JobSpec(BaseModel):
     kind: Literal["answer", "typed", "check", "brief", "compare"] = "answer"
-    wanted: list[Wanted] = []
+    wanted: list[FieldSpec] = []
     length: Length | None = None
     sentences: list[str] = []
-    claims: list[Claimed] = []
+    claims: list[SentenceClaim] = []
     comparison: Comparison | None = None
-    files: list[Listed] = []
+    files: list[ListedFile] = []
 
 
 class Exchange(BaseModel):

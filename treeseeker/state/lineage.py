@@ -3,8 +3,8 @@
 from treeseeker.state import plan
 from treeseeker.state.goals import AS_ASKED
 from treeseeker.state.jobs import Amendment, Exchange
-from treeseeker.state.run import Run, unique
-from treeseeker.state.words import clip
+from treeseeker.state.run import Run
+from treeseeker.text.words import clip, unique
 
 MAX_EXCHANGES = 4
 _MAX_STEPS = 4

@@ -1,14 +1,14 @@
 """TreeMem's one way in: an observation becomes a node, facts and evidence."""
 
 from treeseeker.state import trees
-from treeseeker.state.facts import USER, Evidence, Fact
+from treeseeker.state.facts import USER, BoundEvidence, Fact
 from treeseeker.state.goals import Answer, Check, Goal
 from treeseeker.state.jobs import Change
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision, Finding, Observation, Reading, Support
 from treeseeker.state.trees import Intent, Node
-from treeseeker.state.values import compatible, same_value
-from treeseeker.state.words import within
+from treeseeker.text.values import compatible, same_value
+from treeseeker.text.words import unique, within
 
 
 def remember(run: Run, observation: Observation) -> None:
@@ -26,7 +26,7 @@ def remember(run: Run, observation: Observation) -> None:
         node.seen, node.depth = observation.seen, observation.depth
         node.has_more = observation.has_more
     known = len(run.evidence)
-    facts = [file(run, goal, node, finding) for finding in reading.findings]
+    facts = [add_finding(run, goal, node, finding) for finding in reading.findings]
     learned = len(run.evidence) > known
     if not learned:
         node.failure = node.error or ("nothing new in it" if node.trace else "no unread results")
@@ -61,7 +61,7 @@ def _node_for(run: Run, goal: Goal, decision: Decision) -> Node:
     return node
 
 
-def file(run: Run, goal: Goal, node: Node, finding: Finding) -> str | None:
+def add_finding(run: Run, goal: Goal, node: Node, finding: Finding) -> str | None:
     """The id of the fact that a finding adds or supports."""
     related = [fact for fact in run.facts.values() if fact.same_subject(finding)]
     if run.job.kind == "compare":  # Each source speaks for itself, and is corrected by itself.
@@ -79,7 +79,9 @@ def file(run: Run, goal: Goal, node: Node, finding: Finding) -> str | None:
         if (evidence.quote.text, evidence.quote.source.uri) == (quote.text, quote.source.uri):
             node.evidence = unique([*node.evidence, evidence.id])
             return fact.id
-    evidence = Evidence(id=f"E{len(run.evidence) + 1}", fact=fact.id, node=node.id, quote=quote)
+    evidence = BoundEvidence(
+        id=f"E{len(run.evidence) + 1}", fact=fact.id, node=node.id, quote=quote
+    )
     run.evidence[evidence.id] = evidence
     for ids in (fact.evidence, node.evidence, run.fresh):
         ids.append(evidence.id)

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from treeseeker.state import plan
-from treeseeker.state.claims import DraftClaim, Part, is_grounded
-from treeseeker.state.dossiers import Backed, backed
+from treeseeker.state.dossiers import SupportedFact, backed
+from treeseeker.state.drafts import DraftClaim, Part
 from treeseeker.state.goals import Goal
 from treeseeker.state.jobs import Length
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.verification import Cited
-from treeseeker.state.words import fingerprint, most_relevant
+from treeseeker.text.names import is_grounded
+from treeseeker.text.words import fingerprint, most_relevant, unique
 
 _FACTS: dict[Length, int] = {"short": 10, "page": 20, "long": 40}
 SENTENCES: dict[Length, int] = {"short": 3, "page": 6, "long": 14}
@@ -17,7 +18,7 @@ SENTENCES: dict[Length, int] = {"short": 3, "page": 6, "long": 14}
 
 
 @dataclass(frozen=True)
-class Topic:
+class SectionInput:
     """All that the writer of one part is shown."""
 
     question: str
@@ -27,7 +28,7 @@ class Topic:
     criteria: list[str]
     """With any, the part is a row of the table, and has a cell for each."""
     sentences: int
-    facts: list[Backed]
+    facts: list[SupportedFact]
     disputes: list[list[str]]
 
     @property
@@ -36,7 +37,7 @@ class Topic:
         return fingerprint(self.heading, self.goal, *ids, *map(" ".join, self.disputes))
 
 
-def topics(run: Run) -> list[Topic]:
+def topics(run: Run) -> list[SectionInput]:
     members = [member for goal in plan.targets(run) for member in plan.family(run, goal)]
     return [
         _topic(run, goal, heading, ids)
@@ -54,7 +55,7 @@ def _headed(run: Run, goal: Goal) -> dict[str, list[str]]:
     return found
 
 
-def _topic(run: Run, goal: Goal, heading: str, ids: list[str]) -> Topic:
+def _topic(run: Run, goal: Goal, heading: str, ids: list[str]) -> SectionInput:
     length = run.job.length or "page"
     criteria = [goal.fill(text) for text in goal.constraints if goal.kind == "findings"]
     about = " ".join([goal.asked, *criteria])
@@ -66,10 +67,12 @@ def _topic(run: Run, goal: Goal, heading: str, ids: list[str]) -> Topic:
     )
     facts = [backed(run, run.facts[id]) for id in shown]
     sentences = SENTENCES[length]
-    return Topic(run.topic, run.today, heading, goal.asked, criteria, sentences, facts, disputes)
+    return SectionInput(
+        run.topic, run.today, heading, goal.asked, criteria, sentences, facts, disputes
+    )
 
 
-def kept(run: Run, topic: Topic) -> Part | None:
+def kept(run: Run, topic: SectionInput) -> Part | None:
     """The parent run's part, where nothing that it rests on has changed."""
     parts = run.kept.parts if run.kept else []
     part = next((p.model_copy(deep=True) for p in parts if p.basis == topic.basis), None)
@@ -85,7 +88,7 @@ def cite(run: Run, part: Part) -> None:
             claim.evidence = [e.id for fact in claim.facts for e in run.evidence_for(fact)]
 
 
-def plain_claims(topic: Topic) -> list[DraftClaim]:
+def plain_claims(topic: SectionInput) -> list[DraftClaim]:
     """One sentence for each fact, for when no model writes."""
     said = {item.fact.statement: item.fact.id for item in topic.facts}
     return [DraftClaim(text=text, facts=[id]) for text, id in said.items()][: topic.sentences]

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Case, Goal, Sketch
-from treeseeker.state.run import Run, unique
+from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Case, Goal, GoalSpec
+from treeseeker.state.run import Run
 from treeseeker.state.trees import Action, Intent, Node
-from treeseeker.state.words import addresses, same_words, without_addresses
+from treeseeker.text.urls import strip_urls, urls_in
+from treeseeker.text.words import same_words, unique
 
 MAX_MEMBERS = 12
 """Members of a list that each get a goal."""
@@ -14,30 +15,30 @@ MAX_RIVALS = 3
 """Rival answers of one goal that its dependants follow."""
 
 
-def references(sketch: Sketch) -> list[str]:
+def references(spec: GoalSpec) -> list[str]:
     texts = [
-        sketch.question,
-        sketch.label,
-        *sketch.constraints,
-        *(path.text for path in sketch.paths),
+        spec.question,
+        spec.label,
+        *spec.constraints,
+        *(path.text for path in spec.paths),
     ]
-    return unique([*sketch.depends_on, *REFERENCE.findall(" ".join(texts))])
+    return unique([*spec.depends_on, *REFERENCE.findall(" ".join(texts))])
 
 
-def plan_fault(sketches: Sequence[Sketch], first: int = 1, known: Sequence[str] = ()) -> str | None:
+def plan_fault(specs: Sequence[GoalSpec], first: int = 1, known: Sequence[str] = ()) -> str | None:
     """Why goals numbered from `first` are no DAG, given the earlier goals they may refer to."""
-    needs = {f"G{first + n}": references(sketch) for n, sketch in enumerate(sketches)}
-    open_ended = {id for id, s in zip(needs, sketches, strict=True) if s.kind == "findings"}
-    for (id, needed), sketch in zip(needs.items(), sketches, strict=True):
+    needs = {f"G{first + n}": references(spec) for n, spec in enumerate(specs)}
+    open_ended = {id for id, s in zip(needs, specs, strict=True) if s.kind == "findings"}
+    for (id, needed), spec in zip(needs.items(), specs, strict=True):
         if missing := [other for other in needed if other not in needs and other not in known]:
             return f"{id} refers to {missing[0]}, which is not a goal that it can use"
         if any(other in open_ended for other in needed):
             return f"{id} depends on a findings goal, which has no one answer to fill in"
-        if not sketch.question.strip():
+        if not spec.question.strip():
             return f"{id} has no question"
-        if sketch.kind == "derived" and not needed:
+        if spec.kind == "derived" and not needed:
             return f"{id} is derived, so it must depend on the goals that give its operands"
-        if sketch.kind == "identification" and not sketch.constraints:
+        if spec.kind == "identification" and not spec.constraints:
             return f"{id} is an identification, so it needs constraints"
     try:
         TopologicalSorter(needs).prepare()
@@ -55,7 +56,7 @@ def next_goal_number(run: Run) -> int:
     return 1 + sum(not goal.origin and goal.id != AS_ASKED for goal in run.goals.values())
 
 
-def adopt(run: Run, sketches: Sequence[Sketch], premises: Sequence[str] = ()) -> None:
+def adopt(run: Run, specs: Sequence[GoalSpec], premises: Sequence[str] = ()) -> None:
     """Add goals that `plan_fault` has passed."""
     if AS_ASKED not in run.goals:
         run.goals[AS_ASKED] = Goal(id=AS_ASKED, question=run.topic, status="dormant")
@@ -63,9 +64,9 @@ def adopt(run: Run, sketches: Sequence[Sketch], premises: Sequence[str] = ()) ->
         Goal(
             id=f"G{number}",
             premises=list(premises),
-            **{**dict(sketch), "depends_on": references(sketch)},
+            **{**dict(spec), "depends_on": references(spec)},
         )
-        for number, sketch in enumerate(sketches, start=next_goal_number(run))
+        for number, spec in enumerate(specs, start=next_goal_number(run))
     ]
     run.goals.update({goal.id: goal for goal in added})
     shown = {"id", "question", "kind", "depends_on", "constraints"}
@@ -85,16 +86,16 @@ def current(run: Run) -> list[Goal]:
     return [goal for goal in run.goals.values() if (goal.origin or goal.id) in ids and goal.in_plan]
 
 
-def redraw(run: Run, sketches: Sequence[Sketch]) -> None:
+def redraw(run: Run, specs: Sequence[GoalSpec]) -> None:
     """Put the user's goals in the place of a plan that has not yet been searched."""
     for goal in newly_planned(run):
         # A reworded goal is searched in its new words, unless its paths were edited too.
-        for sketch in sketches:
-            if sketch.paths == goal.paths and sketch.question != goal.question:
-                sketch.paths = []
+        for spec in specs:
+            if spec.paths == goal.paths and spec.question != goal.question:
+                spec.paths = []
         for member in family(run, goal):
             del run.goals[member.id]
-    adopt(run, sketches)
+    adopt(run, specs)
     advance(run)
 
 
@@ -190,10 +191,8 @@ def advance(run: Run) -> None:
             goal.status = "delegated"
         for case in new:
             number = sum(other.origin == goal.id for other in run.goals.values()) + 1
-            sketch = goal.model_dump(include=set(Sketch.model_fields))
-            member = Goal(
-                id=f"{goal.id}.{number}", origin=goal.id, premises=case.premises, **sketch
-            )
+            spec = goal.model_dump(include=set(GoalSpec.model_fields))
+            member = Goal(id=f"{goal.id}.{number}", origin=goal.id, premises=case.premises, **spec)
             run.goals[member.id] = member
             _open(run, member, case)
 
@@ -207,7 +206,7 @@ def _open(run: Run, goal: Goal, case: Case) -> None:
     starts = [(Intent(kind="source", text=uri), Action(tool="open", uri=uri)) for uri in pages]
     for path in goal.paths or [Intent(kind="query", text=goal.question)]:
         text = case.fill(path.text)
-        query = without_addresses(text) or without_addresses(goal.asked) or goal.asked
+        query = strip_urls(text) or strip_urls(goal.asked) or goal.asked
         action = Action(tool="find" if goal.file else "search", text=query, uri=goal.file or "")
         starts.append((Intent(kind=path.kind, text=text), action))
     for intent, action in starts:
@@ -216,7 +215,7 @@ def _open(run: Run, goal: Goal, case: Case) -> None:
 
 
 def question_pages(run: Run) -> list[str]:
-    written = unique(addresses(run.question if run.job.kind != "check" else ""))[:3]
+    written = unique(urls_in(run.question if run.job.kind != "check" else ""))[:3]
     return [uri if "://" in uri else f"https://{uri}" for uri in written]
 
 
@@ -278,8 +277,8 @@ def blocked_by(run: Run, failed: Sequence[Goal]) -> list[Goal]:
     return [goal for goal in planned(run) if goal.id in ids]
 
 
-def revise(run: Run, replaced: Sequence[Goal], sketches: Sequence[Sketch], on: list[str]) -> None:
+def revise(run: Run, replaced: Sequence[Goal], specs: Sequence[GoalSpec], on: list[str]) -> None:
     """Put new goals, planned on the facts `on`, in the place of some that cannot be answered."""
     for member in [member for goal in replaced for member in family(run, goal)]:
         member.status, member.shelved_on = "shelved", on
-    adopt(run, sketches, on)
+    adopt(run, specs, on)

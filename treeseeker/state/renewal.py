@@ -5,10 +5,11 @@ from typing import Literal
 from treeseeker.state import challenges, plan
 from treeseeker.state.facts import Fact
 from treeseeker.state.goals import AS_ASKED, Goal
-from treeseeker.state.jobs import Change, Listed
-from treeseeker.state.run import Run, unique
+from treeseeker.state.jobs import Change, ListedFile
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Intent, Node, taken
+from treeseeker.text.words import unique
 
 
 def relied_on(run: Run) -> list[Fact]:
@@ -47,7 +48,7 @@ def _can_renew(goal: Goal, node: Node) -> bool:
     return goal.in_plan and node.intent.kind not in ("challenge", "renewal")
 
 
-def note_files(run: Run, files: list[Listed]) -> None:
+def note_files(run: Run, files: list[ListedFile]) -> None:
     """A comparison accounts for every file, so it changes when one comes, goes or is damaged."""
     before, now = {file.uri: file for file in run.job.files}, {file.uri: file for file in files}
     for uri, file in (before | now).items():

@@ -7,12 +7,12 @@ independent work also found survives, and one that only supports itself does not
 
 from collections.abc import Sequence
 
-from treeseeker.state.facts import Correction, Fact, Revision, Standing
+from treeseeker.state.facts import Correction, Fact, FactRevision, Standing
 from treeseeker.state.goals import Answer, Goal
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.trees import Node, descendants
-from treeseeker.state.values import compatible, members
-from treeseeker.state.words import within
+from treeseeker.text.values import compatible, members
+from treeseeker.text.words import unique, within
 
 
 def repair(run: Run, corrections: Sequence[Correction]) -> Run:
@@ -58,7 +58,7 @@ def _standing(run: Run, cut: frozenset[str] = frozenset()) -> tuple[set[str], li
 def _carry_out(run: Run, correction: Correction) -> None:
     old = run.facts[correction.old]
     repaired = {node.id for node in _holders(run, old.id)}
-    revision = Revision(**dict(correction))
+    revision = FactRevision(**dict(correction))
     status: Standing = "replaced" if correction.new else "withdrawn"
     for evidence in run.evidence_for(old.id):
         evidence.status = status
@@ -103,7 +103,7 @@ def look_again(goal: Goal, repaired: set[str]) -> None:
         node.again = node.again or (node.id in repaired and node.status != "withdrawn")
 
 
-def _withdraw_unfounded(run: Run, repaired: set[str], revision: Revision) -> None:
+def _withdraw_unfounded(run: Run, repaired: set[str], revision: FactRevision) -> None:
     cut = frozenset(
         below.id
         for goal, node in run.nodes()
@@ -125,7 +125,7 @@ def _withdraw_unfounded(run: Run, repaired: set[str], revision: Revision) -> Non
             revision.withdrawn_facts.append(fact.id)
 
 
-def _reconsider(run: Run, goal: Goal, old: Fact, revision: Revision) -> None:
+def _reconsider(run: Run, goal: Goal, old: Fact, revision: FactRevision) -> None:
     """Bring a goal in line with the facts that are left."""
     before = goal.status
     new = run.facts[old.replaced_by] if old.replaced_by else None

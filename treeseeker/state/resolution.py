@@ -9,10 +9,10 @@ from treeseeker.state.goals import AS_ASKED, Answer, Goal
 from treeseeker.state.jobs import Length
 from treeseeker.state.memory import hypotheses
 from treeseeker.state.repair import substituted
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.trees import descendants, taken, untried
-from treeseeker.state.values import compatible, same_value, states
-from treeseeker.state.words import tokens
+from treeseeker.text.values import compatible, same_value, states
+from treeseeker.text.words import tokens, unique
 
 Cell = Literal["supported", "refuted", "unknown"]
 

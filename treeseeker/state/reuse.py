@@ -3,16 +3,16 @@
 import re
 
 from treeseeker.state import plan
-from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Goal, Sketch
+from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Goal, GoalSpec
 from treeseeker.state.run import Run
 from treeseeker.state.trees import taken
-from treeseeker.state.words import contains, same_words, terms
+from treeseeker.text.words import contains, same_words, terms
 
 
-def shifted(sketch: Sketch, by: int) -> Sketch:
+def shifted(spec: GoalSpec, by: int) -> GoalSpec:
     """The sketch with every goal that it refers to numbered `by` higher."""
-    moved = sketch.reworded(lambda text: REFERENCE.sub(lambda m: f"{{{_id(m[1], by)}}}", text))
-    moved.depends_on = [_id(id, by) for id in sketch.depends_on]
+    moved = spec.reworded(lambda text: REFERENCE.sub(lambda m: f"{{{_id(m[1], by)}}}", text))
+    moved.depends_on = [_id(id, by) for id in spec.depends_on]
     return moved
 
 

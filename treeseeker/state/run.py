@@ -6,23 +6,24 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from treeseeker.state.budget import Budget
-from treeseeker.state.claims import Draft
+from treeseeker.state.drafts import Draft
 from treeseeker.state.facts import (
     USER,
+    BoundEvidence,
     Correction,
-    Dispute,
-    Evidence,
     Fact,
+    FactDispute,
+    FactRevision,
     Quote,
-    Revision,
     independent,
 )
 from treeseeker.state.goals import REFERENCE, Goal
-from treeseeker.state.jobs import Amendment, Change, Exchange, Job
+from treeseeker.state.jobs import Amendment, Change, Exchange, JobSpec
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Node
 from treeseeker.state.usage import Usage
-from treeseeker.state.values import compatible
+from treeseeker.text.values import compatible
+from treeseeker.text.words import unique
 
 EVENT_VERSION = 1
 _MAX_WARNINGS = 100
@@ -45,7 +46,7 @@ class Run(BaseModel):
     budget: Budget
     repair_mode: Literal["selective", "subtree"] = "selective"
     review_plan: bool = False
-    job: Job = Field(default_factory=Job)
+    job: JobSpec = Field(default_factory=JobSpec)
     barred: list[str] = []
     """Sources that may not be used."""
 
@@ -69,9 +70,9 @@ class Run(BaseModel):
     first_goal: int = 1
     """Goals with lower numbers belong to the questions that this one follows up."""
     facts: dict[str, Fact] = {}
-    evidence: dict[str, Evidence] = {}
-    revisions: list[Revision] = []
-    disputes: list[Dispute] = []
+    evidence: dict[str, BoundEvidence] = {}
+    revisions: list[FactRevision] = []
+    disputes: list[FactDispute] = []
     condensed: dict[str, str] = {}
     """Summaries that a model shortened, by the fingerprint of the full text."""
 
@@ -155,12 +156,12 @@ class Run(BaseModel):
     def is_users(self, fact: Fact) -> bool:
         return any(evidence.quote.source.kind == USER for evidence in self.evidence_for(fact.id))
 
-    def evidence_for(self, fact: str) -> list[Evidence]:
+    def evidence_for(self, fact: str) -> list[BoundEvidence]:
         """The evidence that shares the fact's present standing."""
         found = (self.evidence[id] for id in self.facts[fact].evidence)
         return [evidence for evidence in found if evidence.status == self.facts[fact].status]
 
-    def voices(self, fact: Fact) -> list[Quote]:
+    def independent_sources(self, fact: Fact) -> list[Quote]:
         """The independent sources for a fact's value, with those that were once outweighed."""
         return independent(
             evidence.quote
@@ -171,9 +172,5 @@ class Run(BaseModel):
             for evidence in self.evidence_for(other.id)
         )
 
-    def open_disputes(self) -> list[Dispute]:
+    def open_disputes(self) -> list[FactDispute]:
         return [dispute for dispute in self.disputes if self.stands(dispute.facts)]
-
-
-def unique(ids: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(ids))

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from treeseeker.state.facts import Assertion, Quote, Source
 from treeseeker.state.trees import Action, Intent, Lead
 from treeseeker.state.usage import Usage
-from treeseeker.state.words import fingerprint
+from treeseeker.text.words import fingerprint
 
 _CONTEXT_CHARACTERS = 160
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from treeseeker.state.facts import Fact
 from treeseeker.state.goals import Goal
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.trees import Node, path
-from treeseeker.state.words import clip, fingerprint, most_relevant
+from treeseeker.text.words import clip, fingerprint, most_relevant, unique
 
 MAX_WORDS = 140
 _MAX_CHARACTERS = 1100  # The bound for scripts that have no spaces.

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from treeseeker.state.words import tokens
+from treeseeker.text.words import tokens
 
 
 class Intent(BaseModel):

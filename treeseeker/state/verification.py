@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
-from treeseeker.state.claims import Draft, DraftClaim, is_grounded
-from treeseeker.state.dossiers import Dossier, backed
+from treeseeker.state.dossiers import AnswerContext, backed
+from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.facts import Quote
-from treeseeker.state.run import Run, unique
-from treeseeker.state.values import numbers_occur, states
-from treeseeker.state.words import addresses, tokens
+from treeseeker.state.run import Run
+from treeseeker.text.names import is_grounded
+from treeseeker.text.numbers import numbers_occur
+from treeseeker.text.urls import urls_in
+from treeseeker.text.values import states
+from treeseeker.text.words import tokens, unique
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def cite(run: Run, draft: Draft) -> list[Cited]:
         for claim in draft.claims
         if claim.facts and run.stands(claim.facts)
     ]
-    return [c for c in found if all(address in c.source for address in addresses(c.claim.text))]
+    return [c for c in found if all(address in c.source for address in urls_in(c.claim.text))]
 
 
 def is_supported(answer: str, claims: list[Cited]) -> bool:
@@ -59,7 +62,7 @@ def faithful(translation: str | None, original: str | None) -> str | None:
     """The translation, unless it has a number or an address that the checked text has not."""
     if not translation or not original:
         return None
-    known = all(address in original for address in addresses(translation))
+    known = all(address in original for address in urls_in(translation))
     return translation if known and numbers_occur(translation, original) else None
 
 
@@ -84,7 +87,7 @@ def quoted(run: Run, fact: str) -> DraftClaim:
     return DraftClaim(text=run.evidence_for(fact)[0].quote.text, facts=[fact], verified=True)
 
 
-def verbatim_draft(run: Run, dossier: Dossier) -> Draft:
+def verbatim_draft(run: Run, dossier: AnswerContext) -> Draft:
     """The plain draft, with each quote as its own claim."""
     draft = plain_draft(dossier)
     for claim in draft.claims:
@@ -94,7 +97,7 @@ def verbatim_draft(run: Run, dossier: Dossier) -> Draft:
     return draft
 
 
-def plain_draft(dossier: Dossier) -> Draft:
+def plain_draft(dossier: AnswerContext) -> Draft:
     """The goals' own answers, with one claim for each fact or derivation behind them."""
     facts = {item.fact.id: item for item in dossier.facts}
     taken = dossier.final if dossier.is_plural and not dossier.disputes else dossier.final[:1]
@@ -117,7 +120,7 @@ def plain_draft(dossier: Dossier) -> Draft:
     )
 
 
-def _choices_made(dossier: Dossier, used: set[str]) -> list[str]:
+def _choices_made(dossier: AnswerContext, used: set[str]) -> list[str]:
     """Where a goal had several answers that are in no dispute: which was taken, and which not."""
     titles = {item.fact.id: item.quotes[0].source.title for item in dossier.facts}
     disputed = {id for dispute in dossier.disputes for id in dispute}

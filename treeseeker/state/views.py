@@ -6,10 +6,10 @@ from treeseeker.state import plan, summaries, trees
 from treeseeker.state.facts import Assertion, Fact, Quote
 from treeseeker.state.goals import Goal, Kind, Where
 from treeseeker.state.resolution import Candidate, candidates
-from treeseeker.state.run import Run, unique
+from treeseeker.state.run import Run
 from treeseeker.state.steps import Decision
 from treeseeker.state.trees import Action, Intent, Lead, Node
-from treeseeker.state.words import clip, most_relevant
+from treeseeker.text.words import clip, most_relevant, unique
 
 MAX_BRANCHES = 3
 MAX_FACTS = 5
@@ -20,13 +20,13 @@ MAX_TRIED = 8
 MAX_CANDIDATES = 5
 
 
-class Known(Assertion):
+class KnownFact(Assertion):
     """An active fact. A prompt shows it by number, never by id."""
 
     id: str
 
     @classmethod
-    def of(cls, fact: Fact) -> "Known":
+    def of(cls, fact: Fact) -> "KnownFact":
         return cls(id=fact.id, **{name: getattr(fact, name) for name in Assertion.model_fields})
 
 
@@ -38,7 +38,7 @@ class BranchView(BaseModel):
     trace: list[str]
     progress: str
     failure: str
-    facts: list[Known]
+    facts: list[KnownFact]
 
 
 class PathView(BaseModel):
@@ -61,7 +61,7 @@ class TreeView(BaseModel):
     branches: list[BranchView]
     paths: list[PathView]
     leads: list[LeadView]
-    facts: list[Known]
+    facts: list[KnownFact]
     cues: list[str]
     tried: list[str]
     refused: str
@@ -79,9 +79,9 @@ class StepView(BaseModel):
     candidates: list[Candidate]
     summary: str
     trace: list[str]
-    facts: list[Known]
+    facts: list[KnownFact]
     premises: list[str]
-    challenged: Known | None
+    challenged: KnownFact | None
     read: list[str]
     """Marks of the passages already read. Code uses these; no prompt shows them."""
     refuted: list[tuple[str, str]]
@@ -150,12 +150,14 @@ def _branch(run: Run, goal: Goal, leaf: Node) -> BranchView:
     )
 
 
-def _top_facts(run: Run, goal: Goal, node: Node | None, first: str | None = None) -> list[Known]:
+def _top_facts(
+    run: Run, goal: Goal, node: Node | None, first: str | None = None
+) -> list[KnownFact]:
     """The most relevant visible facts. Direct premises go first, so a correction is noticed."""
     facts = summaries.visible(run, goal, node)
     ranked = most_relevant(goal.asked, facts, lambda fact: fact.statement, MAX_FACTS)
     ids = unique([*filter(None, [first]), *goal.grounds[-3:], *(fact.id for fact in ranked)])
-    return [Known.of(run.facts[id]) for id in ids[:MAX_FACTS]]
+    return [KnownFact.of(run.facts[id]) for id in ids[:MAX_FACTS]]
 
 
 def _wrong(run: Run) -> list[tuple[Fact, Quote]]:
@@ -204,7 +206,7 @@ def step_view(run: Run, decision: Decision) -> StepView:
         trace=_trace(run, node),
         facts=_top_facts(run, goal, node, challenged),
         premises=decision.premises,
-        challenged=Known.of(run.facts[challenged]) if challenged else None,
+        challenged=KnownFact.of(run.facts[challenged]) if challenged else None,
         read=[mark for other in readers for mark in other.read],
         refuted=[(quote.source.uri, quote.text) for _, quote in wrong],
         wrong_about=[(fact.attribute, quote.text) for fact, quote in wrong],

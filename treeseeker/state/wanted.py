@@ -7,9 +7,10 @@ from datetime import date
 from typing import Any
 
 from treeseeker.errors import SettingsError
-from treeseeker.state.jobs import Wanted
-from treeseeker.state.values import calendar_date, date_within, quantity
-from treeseeker.state.words import clip, tokens
+from treeseeker.state.jobs import FieldSpec
+from treeseeker.text.dates import calendar_date, date_within
+from treeseeker.text.numbers import quantity
+from treeseeker.text.words import clip, tokens
 
 MAX_FIELDS = 30
 _MAX_DEPTH = 6
@@ -20,7 +21,7 @@ _DENYING = {"no", "not", "non", "never", "former", "formerly", "once", "previous
 Schema = Mapping[str, Any]
 
 
-def fields_of(schema: object) -> list[Wanted]:
+def fields_of(schema: object) -> list[FieldSpec]:
     found = []
     try:
         if not isinstance(schema, Mapping) or not _resolved(schema, schema).get("properties"):
@@ -49,7 +50,7 @@ def _resolved(part: Schema, root: Schema) -> Schema:
     return part
 
 
-def _fields(part: Schema, root: Schema, name: str, depth: int) -> Iterator[Wanted]:
+def _fields(part: Schema, root: Schema, name: str, depth: int) -> Iterator[FieldSpec]:
     if depth > _MAX_DEPTH:
         raise SettingsError(f"schema: {name} is nested too deeply, or contains itself")
     part = _resolved(part, root)
@@ -69,7 +70,7 @@ def _fields(part: Schema, root: Schema, name: str, depth: int) -> Iterator[Wante
     if kind not in (*_SCALARS, "date"):
         raise SettingsError(f"schema: {name} must be one of {', '.join(_SCALARS)}, or a list")
     choices = [choice for choice in part.get("enum", []) if isinstance(choice, str)]
-    yield Wanted(name=name, description=description, type=kind, is_list=is_list, choices=choices)
+    yield FieldSpec(name=name, description=description, type=kind, is_list=is_list, choices=choices)
 
 
 def _chosen(choices: list[str], text: str) -> str | None:
@@ -81,7 +82,7 @@ def _chosen(choices: list[str], text: str) -> str | None:
     return best if best and not _DENYING & set(words[: -len(spelled[best])]) else None
 
 
-def coerced(field: Wanted, text: str) -> object | None:
+def coerced(field: FieldSpec, text: str) -> object | None:
     """None where the text is no value of that type. Nothing is guessed to make it one."""
     if field.choices:
         return _chosen(field.choices, text)

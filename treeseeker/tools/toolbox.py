@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from treeseeker.errors import GoneError, ReadError, SearchError
 from treeseeker.settings import Settings
 from treeseeker.state.goals import Where
-from treeseeker.state.jobs import Listed
+from treeseeker.state.jobs import ListedFile
 from treeseeker.tools.cache import Cache
 from treeseeker.tools.document import Document, Found
 from treeseeker.tools.search.backend import Backend
-from treeseeker.tools.search.engine import Engine, Provider
+from treeseeker.tools.search.engine import Engine, SearchProvider
 from treeseeker.tools.search.local import LocalDocuments
 from treeseeker.tools.search.queries import QueryForm
 from treeseeker.tools.search.retriever import Retriever
@@ -68,7 +68,7 @@ class Toolbox:
         narrowed._backends = kept
         return narrowed
 
-    async def files(self, limit: int) -> list[Listed]:
+    async def files(self, limit: int) -> list[ListedFile]:
         """The user's documents, with the files that could not be read."""
         return await self._local.files(limit) if self._local else []
 
@@ -123,7 +123,9 @@ class Toolbox:
             await self._provider.aclose()
 
 
-def _web_engine(settings: Settings, *, has_sources: bool) -> tuple[Provider | None, Extract | None]:
+def _web_engine(
+    settings: Settings, *, has_sources: bool
+) -> tuple[SearchProvider | None, Extract | None]:
     """The engine in use, and its way of reading a page if it has one."""
     default = "tavily" if settings.tavily_api_key else "duckduckgo"
     match settings.search or (None if has_sources else default):

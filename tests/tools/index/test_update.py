@@ -13,13 +13,13 @@ from pathlib import Path
 from treeseeker.tools.index import LocalIndex, store, update
 docs, home, fate = sys.argv[1:]
 update.COMMIT_SECONDS = 0
-save, saves = store.Store.save, []
+save, saves = store.IndexStore.save, []
 def save_or_die(self):
     saves.append(self)
     if fate == "killed" and len(saves) == 3:  # b.txt is committed, but not yet recorded.
         os.kill(os.getpid(), signal.SIGKILL)
     save(self)
-store.Store.save = save_or_die
+store.IndexStore.save = save_or_die
 index = LocalIndex([Path(docs)], Path(home))
 print("ready", flush=True)
 sys.stdin.read()

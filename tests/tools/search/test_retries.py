@@ -5,7 +5,7 @@ import pytest
 
 from treeseeker.errors import SearchError
 from treeseeker.tools.search import retries
-from treeseeker.tools.search.retries import Pace, PassingError, retry_after
+from treeseeker.tools.search.retries import Pace, TransientError, retry_after
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def clock(monkeypatch):
 async def test_the_wait_that_a_provider_asks_for_is_kept(clock):
     async def request():
         if clock.now == 0:
-            raise PassingError("throttled", wait=20)
+            raise TransientError("throttled", wait=20)
         return clock.now
 
     assert await Pace("Engine", at_once=4).call(request) == pytest.approx(20)

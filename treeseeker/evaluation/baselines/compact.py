@@ -9,11 +9,11 @@ from typing import Literal
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import Field
 
-from treeseeker.evaluation.baselines.manner import Move, Report, Sight, Stage, Turn
-from treeseeker.judges.interface import Brief
+from treeseeker.evaluation.baselines.prompt_set import Move, Report, Stage, ToolResult, Turn
+from treeseeker.judges.interface import Topic
 from treeseeker.prompts.template import inert
 from treeseeker.state.steps import Excerpt
-from treeseeker.state.words import clip, most_relevant
+from treeseeker.text.words import clip, most_relevant
 
 MAX_PASSAGES = 3
 PASSAGE_CHARACTERS = 700
@@ -22,14 +22,14 @@ STEP_CHARACTERS = 1500
 """They go into one prompt here, and a trajectory of several steps must fit the context."""
 
 
-class Answer(Turn):
+class ShortAnswer(Turn):
     answer: str = Field(max_length=120)
 
     def move(self) -> Move:
         return Move("answer", self.answer)
 
 
-class Step(Turn):
+class ShortTurn(Turn):
     notes: str = Field(max_length=300)
     action: Literal["search", "answer"]
     text: str = Field(max_length=120)
@@ -38,11 +38,11 @@ class Step(Turn):
         return Move(self.action, self.text, self.notes)
 
 
-class FirstStep(Step):
+class FirstShortTurn(ShortTurn):
     action: Literal["search"]
 
 
-class LastStep(Step):
+class LastShortTurn(ShortTurn):
     action: Literal["answer"]
 
 
@@ -116,19 +116,19 @@ def _asking(question: str, results: str = "", notes: str = "") -> HumanMessage:
     return HumanMessage("\n".join([*filter(None, parts), f"Question: {inert(question)}"]))
 
 
-def _results(sight: Sight) -> str:
+def _results(result: ToolResult) -> str:
     lines = []
-    for shown in sight.passages:
+    for shown in result.passages:
         year = f" ({shown.source.published[:4]})" if shown.source.published else ""
         lines.append(inert(f"{clip(shown.source.title, 80) or 'Text'}{year}: {shown.text}"))
-    return "\n".join(lines) or inert(sight.remark)
+    return "\n".join(lines) or inert(result.remark)
 
 
 def _single_shot_lesson() -> list[BaseMessage]:
     messages: list[BaseMessage] = [SystemMessage("Answer in a few words, from the results.")]
     for question, answer, steps in _CASES:
         given = _asking(question, "\n".join(results for _, results, _ in steps))
-        messages += [given, AIMessage(Answer(answer=answer).model_dump_json())]
+        messages += [given, AIMessage(ShortAnswer(answer=answer).model_dump_json())]
     return messages
 
 
@@ -137,11 +137,11 @@ def _stepwise_lesson(instruction: str, *, keeps_report: bool) -> list[BaseMessag
     for question, answer, steps in _CASES:
         given, notes = _asking(question), ""
         for query, results, shows in steps:
-            step = Step(notes=notes or _NOTHING_YET, action="search", text=query)
+            step = ShortTurn(notes=notes or _NOTHING_YET, action="search", text=query)
             messages += [given, AIMessage(step.model_dump_json())]
             kept = notes if keeps_report else ""
             given, notes = _asking(question, results, kept), f"{kept} {shows}".strip()
-        last = Step(notes=notes, action="answer", text=answer)
+        last = ShortTurn(notes=notes, action="answer", text=answer)
         messages += [given, AIMessage(last.model_dump_json())]
     return messages
 
@@ -162,13 +162,17 @@ def _gist(excerpt: Excerpt, focus: str, room: int) -> str:
     return clip(" ".join(sentences[number] for number in sorted(kept)), room)
 
 
-class CompactManner:
+class CompactPrompts:
     max_output = 120
     heeds_refusals = False
 
     def schema(self, stage: Stage) -> type[Turn]:
-        schemas: dict[Stage, type[Turn]] = {"only": Answer, "first": FirstStep, "last": LastStep}
-        return schemas.get(stage, Step)
+        schemas: dict[Stage, type[Turn]] = {
+            "only": ShortAnswer,
+            "first": FirstShortTurn,
+            "last": LastShortTurn,
+        }
+        return schemas.get(stage, ShortTurn)
 
     def narrowed(self, excerpts: Sequence[Excerpt], focus: str) -> list[tuple[Excerpt, str]]:
         chosen = [excerpt for excerpt in excerpts if excerpt.sentences][:MAX_PASSAGES]
@@ -180,15 +184,15 @@ class CompactManner:
             left -= len(found[-1][1])
         return found
 
-    def single_shot(self, brief: Brief, sight: Sight) -> list[BaseMessage]:
-        return [*_SINGLE_SHOT, self.observation(brief, sight)]
+    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]:
+        return [*_SINGLE_SHOT, self.observation(brief, result)]
 
-    def react(self, brief: Brief) -> list[BaseMessage]:
+    def react(self, brief: Topic) -> list[BaseMessage]:
         return [*_REACT, _asking(brief.question)]
 
-    def observation(self, brief: Brief, sight: Sight) -> BaseMessage:
-        return _asking(brief.question, _results(sight))
+    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage:
+        return _asking(brief.question, _results(result))
 
-    def rolling_report(self, brief: Brief, report: Report, sight: Sight) -> list[BaseMessage]:
+    def rolling_report(self, brief: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
         notes = report.text.removeprefix(_NOTHING_YET).strip()
-        return [*_REPORT, _asking(brief.question, _results(sight), notes)]
+        return [*_REPORT, _asking(brief.question, _results(result), notes)]

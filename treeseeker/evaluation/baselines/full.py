@@ -6,13 +6,13 @@ from typing import Literal
 from langchain_core.messages import BaseMessage
 from pydantic import Field
 
-from treeseeker.evaluation.baselines.manner import Move, Report, Sight, Stage, Turn
-from treeseeker.judges.interface import Brief
+from treeseeker.evaluation.baselines.prompt_set import Move, Report, Stage, ToolResult, Turn
+from treeseeker.judges.interface import Topic
 from treeseeker.prompts.template import DATA_RULE, Prompt
 from treeseeker.state.steps import Excerpt
 
 
-class Step(Turn):
+class FullTurn(Turn):
     notes: str
     action: Literal["search", "open", "find", "answer"]
     text: str = Field(description="The query, the words to look for in the page, or the answer.")
@@ -23,11 +23,11 @@ class Step(Turn):
         return Move(self.action, self.text, self.notes, self.page, self.sources)
 
 
-class FirstStep(Step):
+class FirstTurn(FullTurn):
     action: Literal["search", "open", "find"]
 
 
-class LastStep(Step):
+class LastTurn(FullTurn):
     action: Literal["answer"]
 
 
@@ -67,24 +67,24 @@ Today is {{ today }}.
 The user's question: {{ question }}
 """
 
-_SIGHT = """
+_RESULT = """
 <data>
-{% for shown in sight.passages %}
+{% for shown in result.passages %}
 Page {{ shown.page }}. Title: {{ shown.source.title | clip(160) or "none" }}. \
 Published: {{ shown.source.published or "unknown" }}
   {{ shown.text }}
 {% endfor %}
-{% for page, title in sight.leads.items() %}
+{% for page, title in result.leads.items() %}
 Page {{ page }} can be opened: {{ title }}
 {% endfor %}
-{{ sight.remark }}
+{{ result.remark }}
 </data>
 """
 
 _SINGLE_SHOT = Prompt(
     "You answer a question from the results of one search. In notes, first reason step by step "
     "from the passages to the answer.\n" + _ANSWERING + DATA_RULE,
-    _QUESTION + _SIGHT,
+    _QUESTION + _RESULT,
 )
 
 _REACT = Prompt(
@@ -93,7 +93,7 @@ _REACT = Prompt(
     _QUESTION,
 )
 
-_OBSERVATION = Prompt("", _SIGHT)
+_OBSERVATION = Prompt("", _RESULT)
 
 _ROLLING_REPORT = Prompt(
     "You research a question step by step, and keep a report. Each turn you see only the report "
@@ -113,28 +113,28 @@ Tried: {{ action | clip(160) }}
 {% endfor %}
 </data>
 """
-    + _SIGHT,
+    + _RESULT,
 )
 
 
-class FullManner:
+class FullPrompts:
     max_output = 1000
     heeds_refusals = True
 
     def schema(self, stage: Stage) -> type[Turn]:
-        return {"only": LastStep, "first": FirstStep, "next": Step, "last": LastStep}[stage]
+        return {"only": LastTurn, "first": FirstTurn, "next": FullTurn, "last": LastTurn}[stage]
 
     def narrowed(self, excerpts: Sequence[Excerpt], focus: str) -> list[tuple[Excerpt, str]]:
         return [(e, f"{e.heading}: {e.text}" if e.heading else e.text) for e in excerpts]
 
-    def single_shot(self, brief: Brief, sight: Sight) -> list[BaseMessage]:
-        return _SINGLE_SHOT(**vars(brief), sight=Sight(sight.passages, remark=sight.remark))
+    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]:
+        return _SINGLE_SHOT(**vars(brief), result=ToolResult(result.passages, remark=result.remark))
 
-    def react(self, brief: Brief) -> list[BaseMessage]:
+    def react(self, brief: Topic) -> list[BaseMessage]:
         return _REACT(**vars(brief))
 
-    def observation(self, brief: Brief, sight: Sight) -> BaseMessage:
-        return _OBSERVATION(sight=sight)[-1]
+    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage:
+        return _OBSERVATION(result=result)[-1]
 
-    def rolling_report(self, brief: Brief, report: Report, sight: Sight) -> list[BaseMessage]:
-        return _ROLLING_REPORT(**vars(brief), report=report, sight=sight)
+    def rolling_report(self, brief: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
+        return _ROLLING_REPORT(**vars(brief), report=report, result=result)

@@ -11,8 +11,9 @@ from filelock import FileLock
 from tantivy import Searcher
 
 from treeseeker.errors import SettingsError
-from treeseeker.state.jobs import Listed
+from treeseeker.state.jobs import ListedFile
 from treeseeker.tools.document import Document
+from treeseeker.tools.index.discovery import printable, scan
 from treeseeker.tools.index.entries import key_of
 from treeseeker.tools.index.lookup import (
     best_documents,
@@ -20,8 +21,7 @@ from treeseeker.tools.index.lookup import (
     first_documents,
     whole_document,
 )
-from treeseeker.tools.index.scan import printable, scan
-from treeseeker.tools.index.store import Store
+from treeseeker.tools.index.store import IndexStore
 from treeseeker.tools.index.update import synchronize
 from treeseeker.tools.reading import SUFFIXES
 
@@ -50,7 +50,7 @@ class LocalIndex:
             # The lock lies beside the folder, which a rebuild removes.
             with self._updating, FileLock(self._folder.with_suffix(".lock")):
                 found = scan(self._paths, excluded=[self._home, self._folder.parent])
-                store = Store.open(self._folder)
+                store = IndexStore.open(self._folder)
                 warnings = synchronize(store, found.stamps, progress) + found.warnings
                 self._searcher = searcher = store.snapshot()
                 indexed = ((path, store.files[key_of(str(path))]) for path in found.stamps)
@@ -73,12 +73,12 @@ class LocalIndex:
         """The whole document, from the index: no URI can make this read a file."""
         return whole_document(self._snapshot(), uri)
 
-    def files(self, limit: int) -> list[Listed]:
+    def files(self, limit: int) -> list[ListedFile]:
         """Up to `limit` documents and unreadable files, in the order of their URIs."""
         documents = first_documents(self._snapshot(), limit)
-        found = {d.uri: Listed(uri=d.uri, name=_name(d.uri), title=d.title) for d in documents}
+        found = {d.uri: ListedFile(uri=d.uri, name=_name(d.uri), title=d.title) for d in documents}
         for path, cause in self._unreadable.items():
-            found[path.as_uri()] = Listed(
+            found[path.as_uri()] = ListedFile(
                 uri=path.as_uri(), name=printable(path.name), problem=cause
             )
         return sorted(list(found.values())[:limit], key=lambda file: file.uri)

@@ -10,7 +10,7 @@ from tantivy import DocAddress, FieldType, Occur, Query, Searcher
 
 from treeseeker.tools.document import Document, Passage
 from treeseeker.tools.index.entries import SCHEMA, having, header_of, key_of, passage_of
-from treeseeker.tools.index.query import ranking
+from treeseeker.tools.index.ranking import ranking
 
 PASSAGES_SHOWN = 3
 _HITS_AT_ONCE = 100

@@ -30,7 +30,7 @@ class Manifest(BaseModel):
     checksums: dict[str, int] = {}
 
 
-class Store:
+class IndexStore:
     def __init__(self, folder: Path, manifest: Manifest, index: tantivy.Index) -> None:
         self._folder = folder
         self._manifest = manifest

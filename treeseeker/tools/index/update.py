@@ -10,9 +10,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from treeseeker.errors import ReadError
+from treeseeker.tools.index.discovery import printable
 from treeseeker.tools.index.entries import entries_of, key_of
-from treeseeker.tools.index.scan import printable
-from treeseeker.tools.index.store import IndexedFile, Store
+from treeseeker.tools.index.store import IndexedFile, IndexStore
 from treeseeker.tools.reading import read_file
 from treeseeker.tools.reading.reports import is_report
 
@@ -21,7 +21,7 @@ COMMIT_SECONDS = 20
 _WRITER_BYTES = 128_000_000
 
 
-def synchronize(store: Store, stamps: dict[Path, str], progress: bool) -> list[str]:
+def synchronize(store: IndexStore, stamps: dict[Path, str], progress: bool) -> list[str]:
     """Returns the warnings of every file, also of those that were read long ago."""
     paths = {key_of(str(path)): path for path in stamps}
     gone = store.files.keys() - paths.keys()
@@ -51,7 +51,7 @@ def synchronize(store: Store, stamps: dict[Path, str], progress: bool) -> list[s
 
 
 def _index_files(
-    store: Store,
+    store: IndexStore,
     writer: tantivy.IndexWriter,
     stale: dict[int, Path],
     stamps: dict[Path, str],

@@ -2,44 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib import import_module
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from treeseeker.errors import ReadError
 from treeseeker.tools.document import Document
-from treeseeker.tools.reading import limits
+from treeseeker.tools.reading import limits, registry
 from treeseeker.tools.reading.documents import assemble
 from treeseeker.tools.reading.limits import UnreadableError
 from treeseeker.tools.reading.passages import Content
 from treeseeker.tools.reading.records import read_records
-from treeseeker.tools.reading.text import decode
+from treeseeker.tools.reading.registry import FileReader
 
-# A format is named after the module that parses it, which is imported on first use.
-_BY_SUFFIX = {
-    **dict.fromkeys([".txt", ".text", ".rst"], "text"),
-    **dict.fromkeys([".md", ".markdown"], "markdown"),
-    **dict.fromkeys([".csv", ".tsv"], "delimited"),
-    **dict.fromkeys([".xlsx", ".xlsm"], "workbook"),
-    ".docx": "word",
-    ".pdf": "pdf",
-    **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-}
-_BY_MEDIA_TYPE = {
-    "text/html": "html",
-    "application/xhtml+xml": "html",
-    "application/pdf": "pdf",
-    "text/markdown": "markdown",
-    "text/x-markdown": "markdown",
-    "text/csv": "delimited",
-    "application/csv": "delimited",
-    "text/tab-separated-values": "delimited",
-}
-_BINARY = ("pdf", "word", "workbook")
 _RECORDS = (".jsonl", ".ndjson")
 _HTML_STARTS = (b"<!doctype html", b"<html", b"<head", b"<body")
 
-SUFFIXES = frozenset([*_BY_SUFFIX, *_RECORDS])
+SUFFIXES = frozenset([*registry.BY_SUFFIX, *_RECORDS])
 
 
 def read_file(path: Path, warn: Callable[[str], None]) -> Iterator[Document]:
@@ -56,7 +34,7 @@ def read_file(path: Path, warn: Callable[[str], None]) -> Iterator[Document]:
             return
         limits.check_size(size, limits.MAX_FILE_BYTES)
         uri = path.absolute().as_uri()
-        content = _parse(path.read_bytes(), _BY_SUFFIX[suffix], uri)
+        content = _parse(path.read_bytes(), registry.BY_SUFFIX[suffix], uri)
         document = assemble(content, uri=uri, kind="file")
     if content.warning:
         warn(f"{path}: {content.warning}")
@@ -72,34 +50,33 @@ def read_bytes(data: bytes, *, uri: str, media_type: str | None, charset: str | 
         return assemble(content, uri=uri, kind="web")
 
 
-def _served_format(data: bytes, uri: str, media_type: str) -> str:
+def _served_format(data: bytes, uri: str, media_type: str) -> FileReader:
     """Servers mislabel downloads, so the first bytes outrank the header."""
     start = data[:1024].removeprefix(b"\xef\xbb\xbf").lstrip().lower()
     if start.startswith(b"%pdf-"):
-        return "pdf"
+        return registry.PDF
     if start.startswith(b"pk\x03\x04"):
         folders = {name.partition("/")[0] for name in limits.open_package(data).namelist()}
         if folders & {"word", "xl"}:
-            return "word" if "word" in folders else "workbook"
+            return registry.WORD if "word" in folders else registry.WORKBOOK
         raise UnreadableError("it is an archive, not a document")
     if start.startswith(_HTML_STARTS):
-        return "html"
-    if named := _BY_MEDIA_TYPE.get(media_type) or _BY_SUFFIX.get(_file_name(uri).suffix.lower()):
+        return registry.HTML
+    if named := registry.BY_MEDIA_TYPE.get(media_type) or registry.BY_SUFFIX.get(
+        _file_name(uri).suffix.lower()
+    ):
         return named
     if not media_type and start.startswith(b"<"):
-        return "html"
+        return registry.HTML
     if not media_type or media_type.startswith("text/") or media_type.endswith(("json", "/xml")):
-        return "text"
+        return registry.TEXT
     raise UnreadableError(f"{media_type} is not a type that can be read")
 
 
-def _parse(data: bytes, form: str, uri: str, charset: str | None = None) -> Content:
+def _parse(data: bytes, reader: FileReader, uri: str, charset: str | None = None) -> Content:
     if not data:
         raise UnreadableError("it is empty")
-    if form == "html":
-        limits.check_size(len(data), limits.MAX_HTML_BYTES)
-    source = data if form in _BINARY else decode(data, charset)
-    content: Content = import_module(f"{__package__}.{form}").parse(source, uri)
+    content = reader.parse(data, uri, charset)
     content.title = content.title.strip() or _file_name(uri).stem
     if not any(block.text.strip() for block in content.blocks):
         raise UnreadableError("it is empty of text")

@@ -74,7 +74,7 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
         elif token.type in ("fence", "code_block"):
             yield Block(token.content)
         elif token.type == "html_block":
-            from treeseeker.tools.reading.html_blocks import fragment_blocks
+            from treeseeker.tools.reading.html.blocks import fragment_blocks
 
             yield from fragment_blocks(token.content)
         elif token.type == "inline":

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from treeseeker.text.sentences import split_sentences
 from treeseeker.tools.document import Link, Passage
-from treeseeker.tools.sentences import split_sentences
 
 MIN_CHARS = 300
 MAX_CHARS = 900

@@ -15,7 +15,7 @@ from ddgs.results import TextResult
 
 from treeseeker.errors import SearchError
 from treeseeker.tools.search.engine import Hit
-from treeseeker.tools.search.retries import PassingError
+from treeseeker.tools.search.retries import TransientError
 
 THROTTLED_WAIT = 5.0
 _THROTTLED = (202, 403, 418, 429)
@@ -47,7 +47,7 @@ class _Engine(Duckduckgo):
         if status in _THROTTLED:
             raise _throttled(f"HTTP {status}")
         if status != 200:
-            kind = PassingError if status >= 500 else SearchError
+            kind = TransientError if status >= 500 else SearchError
             raise kind(f"DuckDuckGo answered with HTTP {status}")
         if not response.text.strip():
             raise _throttled("an empty page")
@@ -69,9 +69,9 @@ def search(query: str, dates: str | None) -> list[Hit]:
         engine = _Engine(proxy=os.environ.get("DDGS_PROXY"), timeout=10)
         results = engine.search(query, region="wt-wt", timelimit=dates) or []
     except TimeoutException:
-        raise PassingError("DuckDuckGo did not answer in time") from None
+        raise TransientError("DuckDuckGo did not answer in time") from None
     except DDGSException:
-        raise PassingError("DuckDuckGo cannot be reached") from None
+        raise TransientError("DuckDuckGo cannot be reached") from None
     return [Hit(url=_target(r.href), title=r.title, snippet=r.body) for r in results]
 
 
@@ -82,8 +82,8 @@ def _target(href: str) -> str:
     return href
 
 
-def _throttled(sign: str) -> PassingError:
-    return PassingError(
+def _throttled(sign: str) -> TransientError:
+    return TransientError(
         f"DuckDuckGo is throttling searches ({sign}); try later, or set TAVILY_API_KEY",
         wait=THROTTLED_WAIT,
     )

@@ -34,7 +34,7 @@ class Hits(BaseModel):
     warnings: list[str] = []
 
 
-class Provider(Protocol):
+class SearchProvider(Protocol):
     """The part that differs from one engine to the next."""
 
     name: str
@@ -44,7 +44,7 @@ class Provider(Protocol):
     pace: Pace
 
     async def ask(self, query: str, limit: int) -> Hits:
-        """One request. Raises `PassingError` if another is worth making, else `SearchError`."""
+        """One request. Raises `TransientError` if another is worth making, else `SearchError`."""
 
     async def aclose(self) -> None: ...
 
@@ -54,7 +54,7 @@ class _Results(BaseModel):
 
 
 class Engine:
-    def __init__(self, provider: Provider, filters: Filters, cache: Cache) -> None:
+    def __init__(self, provider: SearchProvider, filters: Filters, cache: Cache) -> None:
         self.name = provider.name
         self._provider = provider
         self._filters = filters

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from treeseeker.errors import ReadError, SearchError
 from treeseeker.settings import Settings
-from treeseeker.state.jobs import Listed
+from treeseeker.state.jobs import ListedFile
 from treeseeker.tools.document import Document, Found
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class LocalDocuments:
         except OSError as error:
             raise ReadError(f"cannot read {uri}: {self._trouble(error)}") from error
 
-    async def files(self, limit: int) -> list[Listed]:
+    async def files(self, limit: int) -> list[ListedFile]:
         return await asyncio.to_thread(lambda: self._opened().files(limit))
 
     async def file_count(self) -> int:

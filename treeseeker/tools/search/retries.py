@@ -18,7 +18,7 @@ LONGEST_WAIT = 60.0
 Reply = TypeVar("Reply")
 
 
-class PassingError(SearchError):
+class TransientError(SearchError):
     """A failure that may be over in a moment: throttling, a server error, a lost connection."""
 
     def __init__(self, message: str, *, wait: float | None = None) -> None:
@@ -51,7 +51,7 @@ class Pace:
         for attempt in range(ATTEMPTS - 1):
             try:
                 return await self._attempt(request)
-            except PassingError as error:
+            except TransientError as error:
                 if error.wait is not None and error.wait > LONGEST_WAIT:
                     raise SearchError(f"{error}; it asks to wait {error.wait:.0f} s") from None
             await asyncio.sleep(FIRST_WAIT * 2**attempt * random.uniform(1, 1.5))
@@ -67,8 +67,8 @@ class Pace:
                 async with asyncio.timeout(ATTEMPT_SECONDS):
                     return await request()
             except TimeoutError:
-                raise PassingError(f"{self._provider} did not answer in time") from None
-            except PassingError as error:
+                raise TransientError(f"{self._provider} did not answer in time") from None
+            except TransientError as error:
                 if error.wait is not None and error.wait <= LONGEST_WAIT:
                     self._hold(error.wait)
                 raise

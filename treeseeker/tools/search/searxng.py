@@ -11,14 +11,14 @@ from treeseeker.errors import SearchError
 from treeseeker.settings import Settings
 from treeseeker.tools.search.engine import Hit, Hits
 from treeseeker.tools.search.queries import QueryForm, site_operators
-from treeseeker.tools.search.retries import Pace, PassingError, retry_after
-from treeseeker.tools.web.agent import USER_AGENT
+from treeseeker.tools.search.retries import Pace, TransientError, retry_after
 from treeseeker.tools.web.filters import Filters
+from treeseeker.tools.web.user_agent import USER_AGENT
 
 _RANGES = (("day", 1), ("month", 28), ("year", 365))
 
 
-class _Result(BaseModel):
+class _SearxngResult(BaseModel):
     url: str | None = None
     title: str | None = None
     content: str | None = None
@@ -26,7 +26,7 @@ class _Result(BaseModel):
 
 
 class _Reply(BaseModel):
-    results: list[_Result]
+    results: list[_SearxngResult]
     unresponsive_engines: list[list[Any]] = []
 
 
@@ -81,7 +81,7 @@ class SearXNG:
             return await self._client.get("search", params=params)
         except httpx.RequestError as error:
             cause = type(error).__name__
-            raise PassingError(f"SearXNG cannot be reached at SEARXNG_URL ({cause})") from None
+            raise TransientError(f"SearXNG cannot be reached at SEARXNG_URL ({cause})") from None
 
     def _open(self) -> httpx.AsyncClient:
         url = httpx.URL(self.endpoint or "")
@@ -101,7 +101,7 @@ def _parsed(response: httpx.Response) -> _Reply:
     if status == 429 or status >= 500:
         trouble = "is throttling searches" if status == 429 else "failed"
         wait = retry_after(response.headers.get("retry-after"))
-        raise PassingError(f"SearXNG {trouble} (HTTP {status})", wait=wait)
+        raise TransientError(f"SearXNG {trouble} (HTTP {status})", wait=wait)
     if status == 403:
         raise SearchError(
             "SearXNG at SEARXNG_URL refuses JSON; add json to search.formats in its settings.yml",

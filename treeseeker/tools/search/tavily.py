@@ -12,7 +12,7 @@ from treeseeker.tools.search.retries import Pace
 from treeseeker.tools.web.filters import Filters
 
 if TYPE_CHECKING:
-    from treeseeker.tools.search.tavily_client import Client
+    from treeseeker.tools.search.tavily_client import TavilyApi
 
 MAX_RESULTS = 20
 MAX_INCLUDED = 300
@@ -25,7 +25,7 @@ class Tavily:
     def __init__(self, settings: Settings) -> None:
         self._key = settings.tavily_api_key
         self._filters = Filters.of(settings)
-        self._client: Client | None = None
+        self._client: TavilyApi | None = None
         self._opening = asyncio.Lock()
         self.name = "Tavily" if self._key else "Tavily (keyless)"
         self.endpoint = settings.tavily_base_url
@@ -57,7 +57,7 @@ class Tavily:
             self._client = None
             await client.close()
 
-    async def _results(self, call: Callable[["Client"], Awaitable[Any]]) -> list[dict[str, Any]]:
+    async def _results(self, call: Callable[["TavilyApi"], Awaitable[Any]]) -> list[dict[str, Any]]:
         async with self._opening:
             if self._client is None:
                 self._client = await asyncio.to_thread(self._open)
@@ -67,10 +67,10 @@ class Tavily:
             raise SearchError("Tavily's reply holds no list of results")
         return [result for result in reply["results"] if isinstance(result, dict)]
 
-    def _open(self) -> "Client":
-        from treeseeker.tools.search.tavily_client import Client
+    def _open(self) -> "TavilyApi":
+        from treeseeker.tools.search.tavily_client import TavilyApi
 
-        return Client(self._key.get_secret_value().strip() if self._key else "", self.endpoint)
+        return TavilyApi(self._key.get_secret_value().strip() if self._key else "", self.endpoint)
 
 
 def _hit(result: dict[str, Any], text_field: str) -> Hit:

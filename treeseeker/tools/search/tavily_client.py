@@ -8,12 +8,12 @@ import httpx
 from tavily import AsyncTavilyClient, errors  # type: ignore[import-untyped]
 
 from treeseeker.errors import SearchError
-from treeseeker.tools.search.retries import LONGEST_WAIT, PassingError, retry_after
+from treeseeker.tools.search.retries import LONGEST_WAIT, TransientError, retry_after
 
 _QUOTAS = {432: "the usage limit of your plan or key", 433: "your pay-as-you-go limit"}
 
 
-class Client(AsyncTavilyClient):  # type: ignore[misc]
+class TavilyApi(AsyncTavilyClient):  # type: ignore[misc]
     def __init__(self, key: str, base_url: str | None) -> None:
         if not (key.isascii() and key.isprintable()):
             # httpx would refuse the header, and quote it.
@@ -29,10 +29,10 @@ class Client(AsyncTavilyClient):  # type: ignore[misc]
         try:
             yield
         except errors.TimeoutError:
-            raise PassingError("Tavily did not answer in time") from None
+            raise TransientError("Tavily did not answer in time") from None
         except httpx.RequestError as error:
             cause = type(error).__name__
-            raise PassingError(f"Tavily cannot be reached{self._where} ({cause})") from None
+            raise TransientError(f"Tavily cannot be reached{self._where} ({cause})") from None
         except (ValueError, AttributeError):
             # The client parses the body, and takes it for an object without looking.
             raise SearchError(f"the reply{self._where} is not one that Tavily gives") from None
@@ -51,7 +51,7 @@ class Client(AsyncTavilyClient):  # type: ignore[misc]
         status = response.status_code
         wait = retry_after(response.headers.get("retry-after"))
         if status >= 500 or status == 408:
-            return PassingError(f"Tavily answered with HTTP {status}", wait=wait)
+            return TransientError(f"Tavily answered with HTTP {status}", wait=wait)
         said = self._quoted(error)
         if isinstance(error, errors.TavilyKeylessLimitError) and status not in (400, 422):
             if error.retry_after_seconds is not None:
@@ -59,10 +59,10 @@ class Client(AsyncTavilyClient):  # type: ignore[misc]
             window = f" ({error.window})" if error.window else ""
             message = f"Tavily's keyless quota{window} is spent; set TAVILY_API_KEY{said}"
             if wait is not None and wait <= LONGEST_WAIT:
-                return PassingError(message, wait=wait)
+                return TransientError(message, wait=wait)
             return SearchError(message, lasting=True)
         if isinstance(error, errors.UsageLimitExceededError) and status == 429:
-            return PassingError(f"Tavily's rate limit was reached{said}", wait=wait)
+            return TransientError(f"Tavily's rate limit was reached{said}", wait=wait)
         if status in _QUOTAS:
             return SearchError(f"Tavily's quota is spent: {_QUOTAS[status]}{said}", lasting=True)
         if isinstance(error, errors.InvalidAPIKeyError | errors.ForbiddenError):

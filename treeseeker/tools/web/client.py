@@ -15,8 +15,8 @@ from yarl import URL
 
 from treeseeker.errors import ReadError
 from treeseeker.tools.web import guard
-from treeseeker.tools.web.agent import USER_AGENT
 from treeseeker.tools.web.filters import RefusedError
+from treeseeker.tools.web.user_agent import USER_AGENT
 
 PER_HOST = 4
 CONNECTIONS = 64
@@ -28,7 +28,7 @@ _HEADERS = {
 
 
 @dataclass(frozen=True)
-class Reply:
+class HttpResponse:
     status: int
     location: str | None = None
     """Where a redirect leads."""
@@ -39,7 +39,7 @@ class Reply:
     charset: str | None = None
 
 
-class Client:
+class HttpClient:
     def __init__(self, *, allow_private: bool) -> None:
         self._guarded = not allow_private
         self._proxies = getproxies()
@@ -49,7 +49,7 @@ class Client:
             self._tls.load_verify_locations(certifi.where())
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
-    async def get(self, address: str, max_bytes: int) -> Reply:
+    async def get(self, address: str, max_bytes: int) -> HttpResponse:
         """Follows no redirect and sets no deadline. The error gives the cause, not the address."""
         url = URL(address)
         proxy = self._proxy(url)
@@ -95,17 +95,17 @@ class Client:
         return self._sessions[guarded]
 
 
-async def _reply(response: aiohttp.ClientResponse, max_bytes: int) -> Reply:
+async def _reply(response: aiohttp.ClientResponse, max_bytes: int) -> HttpResponse:
     if response.status in _REDIRECTS and (location := response.headers.get("Location")):
-        return Reply(response.status, location=str(response.url.join(URL(location))))
+        return HttpResponse(response.status, location=str(response.url.join(URL(location))))
     if response.status not in (200, 203):
-        return Reply(response.status)
+        return HttpResponse(response.status)
     body = bytearray()
     async for chunk in response.content.iter_chunked(2**16):
         body += chunk
         if len(body) > max_bytes:
             break
-    return Reply(
+    return HttpResponse(
         response.status,
         body=bytes(memoryview(body)[:max_bytes]),
         cut=len(body) > max_bytes,

@@ -6,7 +6,7 @@ from http.client import responses
 from treeseeker.errors import ReadError
 from treeseeker.settings import Settings
 from treeseeker.tools.reading import MAX_FILE_BYTES
-from treeseeker.tools.web.client import Client, Reply
+from treeseeker.tools.web.client import HttpClient, HttpResponse
 from treeseeker.tools.web.filters import Filters, RefusedError
 from treeseeker.tools.web.robots import Robots
 from treeseeker.tools.web.urls import clean_url
@@ -19,10 +19,10 @@ MAX_REDIRECTS = 10
 class Fetcher:
     def __init__(self, settings: Settings) -> None:
         self._filters = Filters.of(settings)
-        self._client = Client(allow_private=settings.allow_private_hosts)
+        self._client = HttpClient(allow_private=settings.allow_private_hosts)
         self._robots = Robots(self._client.get, self._filters)
 
-    async def fetch(self, hops: list[str]) -> Reply:
+    async def fetch(self, hops: list[str]) -> HttpResponse:
         """Starts at the one address in `hops`, and adds each redirect, even if the end fails."""
         try:
             async with asyncio.timeout(DEADLINE):
@@ -38,7 +38,7 @@ class Fetcher:
     async def aclose(self) -> None:
         await self._client.aclose()
 
-    async def _follow(self, hops: list[str]) -> Reply:
+    async def _follow(self, hops: list[str]) -> HttpResponse:
         url = hops[-1]
         for _ in range(MAX_REDIRECTS + 1):
             self._filters.check(url)

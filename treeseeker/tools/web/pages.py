@@ -12,8 +12,8 @@ from treeseeker.settings import Settings
 from treeseeker.tools.cache import Cache, cache_key
 from treeseeker.tools.document import Document, Link
 from treeseeker.tools.web.filters import Filters, RefusedError
-from treeseeker.tools.web.flights import Flights
 from treeseeker.tools.web.guard import looks_private
+from treeseeker.tools.web.singleflight import SingleFlight
 from treeseeker.tools.web.urls import clean_url, host_of
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Pages:
         self._extract = extract
         self._filters = Filters.of(settings)
         self._cache = Cache(settings)
-        self._flights: Flights[_Page] = Flights()
+        self._flights: SingleFlight[_Page] = SingleFlight()
         self._parsers = asyncio.Semaphore(PARSERS)
         self._fetcher: Fetcher | None = None
         self._opening = asyncio.Lock()

@@ -2,8 +2,8 @@
 
 from treeseeker.tools.document import Document
 from treeseeker.tools.reading import read_text
+from treeseeker.tools.reading.interstitials import refuse_wall
 from treeseeker.tools.reading.limits import UnreadableError
-from treeseeker.tools.reading.walls import refuse_wall
 
 
 def read_relayed(text: str, *, url: str, title: str, published: str | None = None) -> Document:

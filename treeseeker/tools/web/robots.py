@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from protego import Protego
 from yarl import URL
 
-from treeseeker.tools.web.agent import ROBOT_NAME
-from treeseeker.tools.web.client import Reply
+from treeseeker.tools.web.client import HttpResponse
 from treeseeker.tools.web.filters import Filters, RefusedError
-from treeseeker.tools.web.flights import Flights
+from treeseeker.tools.web.singleflight import SingleFlight
 from treeseeker.tools.web.urls import clean_url
+from treeseeker.tools.web.user_agent import ROBOT_NAME
 
 MAX_BYTES = 512 * 1024
 MAX_REDIRECTS = 5
@@ -20,11 +20,13 @@ REMEMBERED_SITES = 512
 
 
 class Robots:
-    def __init__(self, get: Callable[[str, int], Awaitable[Reply]], filters: Filters) -> None:
+    def __init__(
+        self, get: Callable[[str, int], Awaitable[HttpResponse]], filters: Filters
+    ) -> None:
         self._get = get
         self._filters = filters
         self._known: dict[str, tuple[float, Protego]] = {}
-        self._flights: Flights[Protego] = Flights()
+        self._flights: SingleFlight[Protego] = SingleFlight()
 
     async def check(self, url: str) -> None:
         site = str(URL(url).origin())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
-from treeseeker.tools.reading.pdf_pages import Word
+from treeseeker.tools.reading.pdf.pages import Word
 
 Line = list[Word]
 

@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from treeseeker.tools.reading.html_blocks import Element, Placed
+from treeseeker.tools.reading.html.blocks import Element, Placed
 
 _FURNITURE_TAGS = {"nav", "footer", "menu", "dialog"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}

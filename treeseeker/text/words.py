@@ -15,7 +15,6 @@ UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{UNSPACED}]|\d+(?:[.,]\d+)*|[^\W\d_{UNSPACED}]+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNACCENTED = str.maketrans("ıłøđð", "ilodd")
-_ADDRESS = re.compile(rf"(?:https?://|www\.)[^\s<>\"'“”，。；？！、）{UNSPACED}]+", re.IGNORECASE)
 _STOP_WORDS = """a about also an and are as at be been both by can did do does for from had has have
 he her his how i if in into is it its many much of on or s she so than that the their them there
 these they this those to was were what when where which who whom whose why will with"""
@@ -79,25 +78,6 @@ def within(a: str, b: str) -> bool:
     return bool(first and second) and (first <= second or second <= first)
 
 
-def addresses(text: str) -> list[str]:
-    """The web addresses written in a text, without the punctuation that follows them."""
-    found = []
-    for match in _ADDRESS.findall(text):
-        address = match.rstrip(".,;:!?]")
-        while address.endswith(")") and address.count(")") > address.count("("):
-            address = address[:-1].rstrip(".,;:!?")
-        found.append(address)
-    return found
-
-
-def without_addresses(text: str, *, known: str = "") -> str:
-    """The text less every web address that `known` does not hold."""
-    for address in sorted(addresses(text), key=len, reverse=True):
-        if address not in known:
-            text = text.replace(address, "")
-    return text.strip()
-
-
 def clip(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
     line = " ".join(text.split())
@@ -108,3 +88,11 @@ def fingerprint(*texts: str) -> str:
     """Equal for texts with the same words."""
     words = "\n".join(" ".join(tokens(text)) for text in texts)
     return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:12]
+
+
+def keywords(question: str) -> str:
+    return " ".join(word for word in question.split() if terms(word)).rstrip("?")
+
+
+def unique(ids: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(ids))

@@ -4,12 +4,12 @@ import warnings
 from copy import deepcopy
 
 from treeseeker.tools.document import Link
-from treeseeker.tools.reading.html_blocks import Element, Placed, flatten_notation, load, walk
-from treeseeker.tools.reading.html_content import letters, main_content
-from treeseeker.tools.reading.html_metadata import page_title, published_date
+from treeseeker.tools.reading.html.blocks import Element, Placed, flatten_notation, load, walk
+from treeseeker.tools.reading.html.content import letters, main_content
+from treeseeker.tools.reading.html.metadata import page_title, published_date
+from treeseeker.tools.reading.interstitials import refuse_wall
 from treeseeker.tools.reading.links import web_links
 from treeseeker.tools.reading.passages import Block, Content
-from treeseeker.tools.reading.walls import refuse_wall
 
 # Trafilatura's downloader, which is not used, prints this when it is imported.
 warnings.filterwarnings("ignore", message="SOCKS support in urllib3")

@@ -6,10 +6,17 @@ from collections.abc import Sequence
 from langchain_core.messages import BaseMessage
 
 from treeseeker.errors import ReadError, SearchError
-from treeseeker.evaluation.baselines.manner import Manner, Move, Shown, Sight, Stage, Turn
+from treeseeker.evaluation.baselines.prompt_set import (
+    Move,
+    PromptSet,
+    Shown,
+    Stage,
+    ToolResult,
+    Turn,
+)
 from treeseeker.evaluation.outcomes import Attempt
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.desk import brief, metered
+from treeseeker.nodes.deps import brief, metered
 from treeseeker.nodes.run_tools import RESULTS
 from treeseeker.prompts.template import out_of_range
 from treeseeker.state import plan
@@ -18,19 +25,20 @@ from treeseeker.state.run import Run
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Action, Lead
 from treeseeker.state.usage import Meter
-from treeseeker.state.values import states
-from treeseeker.state.words import clip, without_addresses
-from treeseeker.tools import narrowing
+from treeseeker.text.urls import strip_urls
+from treeseeker.text.values import states
+from treeseeker.text.words import clip
+from treeseeker.tools import passage_ranking
 from treeseeker.tools.toolbox import Toolbox
 
 _NO_ANSWER = ("", "unknown")
 
 
-class Errand:
+class BaselineRun:
     """It keeps its accounts in a `Run`, so that the budget is enforced as it is for the graph."""
 
-    def __init__(self, run: Run, model: Model, tools: Toolbox, manner: Manner) -> None:
-        self.run, self.manner, self.brief = run, manner, brief(run)
+    def __init__(self, run: Run, model: Model, tools: Toolbox, prompts: PromptSet) -> None:
+        self.run, self.prompts, self.brief = run, prompts, brief(run)
         self.tried: list[Action] = []
         self._model, self._tools = model, tools
         self._pages: list[Lead] = []
@@ -41,16 +49,16 @@ class Errand:
         run = self.run
         out_of_rounds = "max_rounds" if run.rounds >= run.budget.max_rounds else None
         run.stop_reason = run.stop_reason or out_of_rounds or run.budget.spent(run.usage, "search")
-        patience = run.budget.patience if self.manner.heeds_refusals else 1
+        patience = run.budget.patience if self.prompts.heeds_refusals else 1
         return not run.stop_reason and self._refusals < patience
 
     def title(self, page: int) -> str:
         return clip(self._pages[page - 1].title or self._pages[page - 1].uri, 120)
 
-    def opening_sight(self) -> Sight:
+    def opening_result(self) -> ToolResult:
         """The pages that the question itself names."""
         named = [Lead(uri=uri, origin="question") for uri in plan.question_pages(self.run)]
-        return Sight(leads=self._listed(named))
+        return ToolResult(leads=self._listed(named))
 
     async def ask(self, stage: Stage, messages: Sequence[BaseMessage]) -> Turn | None:
         def check(turn: Turn) -> str | None:
@@ -58,7 +66,7 @@ class Errand:
             opened = [move.page or 0] if move.action in ("open", "find") else []
             return out_of_range({"page": (opened + (move.sources or []), len(self._pages))})
 
-        schema, room = self.manner.schema(stage), self.manner.max_output
+        schema, room = self.prompts.schema(stage), self.prompts.max_output
         is_final = stage in ("only", "last")
         request = Request("answer" if is_final else "step", schema, messages, room, check)
         with metered(self.run, "answer" if is_final else "search") as meter:
@@ -66,15 +74,15 @@ class Errand:
         self.run.impaired |= meter.failed
         return turn
 
-    async def act(self, move: Move, *, skip_seen: bool = False) -> Sight:
+    async def act(self, move: Move, *, skip_seen: bool = False) -> ToolResult:
         assert move.action != "answer"
         uri = "" if move.action == "search" else self._pages[(move.page or 0) - 1].uri
-        action = Action(tool=move.action, text=without_addresses(move.text), uri=uri)
+        action = Action(tool=move.action, text=strip_urls(move.text), uri=uri)
         self.run.rounds += 1
         if any(action.repeats(earlier) for earlier in self.tried):
             self._refusals += 1
             self.run.log("refused", action=str(action))
-            return Sight(remark="That was tried already.")
+            return ToolResult(remark="That was tried already.")
         self._refusals = 0
         self.run.log("decision", action=action.model_dump())
         with metered(self.run, "search") as meter:
@@ -91,14 +99,14 @@ class Errand:
                 self.tried.append(action)
                 remark = str(error)
             meter.warnings.append(remark)
-        return Sight(remark=remark)
+        return ToolResult(remark=remark)
 
-    async def _look(self, action: Action, meter: Meter, skip_seen: bool) -> Sight:
+    async def _look(self, action: Action, meter: Meter, skip_seen: bool) -> ToolResult:
         focus = action.text if action.tool == "find" else f"{self.run.question} {action.text}"
         seen = {(shown.source.uri, shown.text) for shown in self._shown} if skip_seen else set()
 
         def wanted(excerpt: Excerpt) -> Excerpt | None:
-            shown = self.manner.narrowed([excerpt], focus)
+            shown = self.prompts.narrowed([excerpt], focus)
             return None if any((e.source.uri, text) in seen for e, text in shown) else excerpt
 
         if action.tool == "search":
@@ -106,22 +114,24 @@ class Errand:
             found = await self._tools.search(action.text, RESULTS)
             meter.warnings += found.warnings
             self.run.impaired |= found.incomplete
-            leads = narrowing.result_leads(found.documents)
+            leads = passage_ranking.result_leads(found.documents)
             excerpts = await asyncio.to_thread(
-                narrowing.from_results, found.documents, focus, wanted
+                passage_ranking.from_results, found.documents, focus, wanted
             )
         else:
             page = await self._tools.open(action.uri)
             meter.usage.pages += 1
-            leads = narrowing.page_leads(page, action.uri, focus)
-            excerpts = await asyncio.to_thread(narrowing.from_page, page, focus, wanted)
+            leads = passage_ranking.page_leads(page, action.uri, focus)
+            excerpts = await asyncio.to_thread(passage_ranking.from_page, page, focus, wanted)
         self.tried.append(action)
         passages = [
             Shown(self._number(_lead(excerpt.source)), excerpt.source, text)
-            for excerpt, text in self.manner.narrowed(excerpts, focus)
+            for excerpt, text in self.prompts.narrowed(excerpts, focus)
         ]
         self._shown += passages
-        return Sight(passages, self._listed(leads), "" if passages else "Nothing new was found.")
+        return ToolResult(
+            passages, self._listed(leads), "" if passages else "Nothing new was found."
+        )
 
     def _number(self, lead: Lead) -> int:
         if all(page.uri != lead.uri for page in self._pages):
@@ -131,7 +141,7 @@ class Errand:
     def _listed(self, leads: Sequence[Lead]) -> dict[int, str]:
         return {page: self.title(page) for page in [self._number(lead) for lead in leads]}
 
-    def hand_in(self, turn: Turn | None) -> Attempt:
+    def attempt(self, turn: Turn | None) -> Attempt:
         """The answer is taken as it is: a guess from memory can only help a baseline's score."""
         run, move = self.run, turn.move() if turn else Move("answer", "")
         answer = move.text.strip()

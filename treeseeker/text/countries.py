@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from treeseeker.state.words import tokens
+from treeseeker.text.words import tokens
 
 _LONGEST_NAME = 4
 

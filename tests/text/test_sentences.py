@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from treeseeker.tools.sentences import MAX_SENTENCE_CHARS, split_sentences
+from treeseeker.text.sentences import MAX_SENTENCE_CHARS, split_sentences
 
 
 def sentences(text):

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from langchain_core.messages import BaseMessage
 
-from treeseeker.judges.interface import Brief
+from treeseeker.judges.interface import Topic
 from treeseeker.prompts.template import Reply
 from treeseeker.state.facts import Source
 from treeseeker.state.steps import Excerpt
@@ -39,7 +39,7 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Sight:
+class ToolResult:
     """What one action brought."""
 
     passages: list[Shown] = field(default_factory=list)
@@ -57,7 +57,7 @@ class Report:
     tried: list[str] = field(default_factory=list)
 
 
-class Manner(Protocol):
+class PromptSet(Protocol):
     """How a profile talks to its model."""
 
     max_output: int
@@ -69,10 +69,12 @@ class Manner(Protocol):
     def narrowed(self, excerpts: Sequence[Excerpt], focus: str) -> list[tuple[Excerpt, str]]:
         """The passages to show, each with as much of its text as the model should read."""
 
-    def single_shot(self, brief: Brief, sight: Sight) -> list[BaseMessage]: ...
+    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]: ...
 
-    def react(self, brief: Brief) -> list[BaseMessage]: ...
+    def react(self, brief: Topic) -> list[BaseMessage]: ...
 
-    def observation(self, brief: Brief, sight: Sight) -> BaseMessage: ...
+    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage: ...
 
-    def rolling_report(self, brief: Brief, report: Report, sight: Sight) -> list[BaseMessage]: ...
+    def rolling_report(
+        self, brief: Topic, report: Report, result: ToolResult
+    ) -> list[BaseMessage]: ...

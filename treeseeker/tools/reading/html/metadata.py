@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from treeseeker.tools.reading.dates import iso_date
-from treeseeker.tools.reading.html_blocks import Element
+from treeseeker.tools.reading.html.blocks import Element
 
 # Most specific first, as lower-case letters only.
 _DATE_NAMES = (

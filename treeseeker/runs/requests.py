@@ -9,10 +9,10 @@ from pydantic import BaseModel, ValidationError
 
 from treeseeker.errors import ReadError, SettingsError
 from treeseeker.paths import expanded
-from treeseeker.state.jobs import Job
-from treeseeker.state.question import checked_question, checked_text
+from treeseeker.state.jobs import JobSpec
 from treeseeker.state.wanted import fields_of
-from treeseeker.state.words import tokens
+from treeseeker.text.user_input import checked_question, checked_text
+from treeseeker.text.words import tokens
 
 MAX_DRAFT = 40_000
 MAX_SENTENCES = 300
@@ -21,31 +21,33 @@ Schema = type[BaseModel] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Order:
+class RunRequest:
     question: str
-    job: Job = field(default_factory=Job)
+    job: JobSpec = field(default_factory=JobSpec)
     barred: list[str] = field(default_factory=list)
 
 
-def to_ask(question: str, schema: Schema | None = None, length: str | None = None) -> Order:
+def to_ask(question: str, schema: Schema | None = None, length: str | None = None) -> RunRequest:
     question = checked_question(question)
     if schema is not None and length is not None:
         raise SettingsError("give a schema or a length, not both")
     if schema is not None:
         is_model = isinstance(schema, type) and issubclass(schema, BaseModel)
         wanted = fields_of(schema.model_json_schema() if is_model else schema)  # type: ignore[union-attr]
-        return Order(question, Job(kind="typed", wanted=wanted))
+        return RunRequest(question, JobSpec(kind="typed", wanted=wanted))
     try:
-        return Order(question, Job.model_validate({"length": length and length.strip().lower()}))
+        return RunRequest(
+            question, JobSpec.model_validate({"length": length and length.strip().lower()})
+        )
     except (ValidationError, AttributeError):
         raise SettingsError("length: must be short, page or long") from None
 
 
-def to_check(draft: str | Path) -> Order:
+def to_check(draft: str | Path) -> RunRequest:
     """A string is the draft itself. It blocks."""
+    from treeseeker.text.sentences import split_sentences
     from treeseeker.tools.reading import read_file, read_text
     from treeseeker.tools.reading.drafts import whole_text
-    from treeseeker.tools.sentences import split_sentences
 
     if isinstance(draft, Path):
         warnings: list[str] = []
@@ -63,5 +65,5 @@ def to_check(draft: str | Path) -> Order:
     sentences = [text[a:b] for a, b in split_sentences(text) if tokens(text[a:b])]
     if len(sentences) > MAX_SENTENCES:
         raise SettingsError(f"the draft has more than {MAX_SENTENCES} sentences: check it in parts")
-    job = Job(kind="check", sentences=sentences)
-    return Order(text, job, barred + [document.digest for document in documents])
+    job = JobSpec(kind="check", sentences=sentences)
+    return RunRequest(text, job, barred + [document.digest for document in documents])

@@ -10,7 +10,7 @@ from langchain_core.outputs import LLMResult
 from treeseeker.models.prices import most_tokens
 
 
-class Gauge(BaseCallbackHandler):
+class UsageCallback(BaseCallbackHandler):
     run_inline = True
     ignore_chain = True
 

@@ -14,7 +14,7 @@ class _Flight(Generic[Value]):
     waiting: int = 0
 
 
-class Flights(Generic[Value]):
+class SingleFlight(Generic[Value]):
     def __init__(self) -> None:
         self._flights: dict[str, _Flight[Value]] = {}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 
-def is_barred(uri: str, digest: str, bars: Iterable[str]) -> bool:
+def is_blocked(uri: str, digest: str, bars: Iterable[str]) -> bool:
     """A bar is a domain, an address with all below it, or the hash of a document."""
     return any(bar == digest or _is_under(uri, bar) or _is_on(uri, bar) for bar in bars)
 

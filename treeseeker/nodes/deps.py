@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from langchain_core.runnables import RunnableConfig
 
-from treeseeker.judges.interface import Brief, Judge
+from treeseeker.judges.interface import Judge, Topic
 from treeseeker.state import challenges, control, repair, views
 from treeseeker.state.budget import Allowance, Phase
 from treeseeker.state.facts import Correction, Fact
@@ -31,15 +31,15 @@ class Policy:
 
 
 @dataclass(frozen=True)
-class Desk:
+class Deps:
     judge: Judge
     tools: Toolbox
     policy: Policy
     config: RunnableConfig
 
 
-def brief(run: Run) -> Brief:
-    return Brief(run.topic, run.today)
+def brief(run: Run) -> Topic:
+    return Topic(run.topic, run.today)
 
 
 def meter_for(allowance: Allowance) -> Meter:

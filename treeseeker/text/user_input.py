@@ -1,7 +1,7 @@
 """What counts as a question, or as any other text that a user hands in."""
 
 from treeseeker.errors import SettingsError
-from treeseeker.state.words import tokens
+from treeseeker.text.words import tokens
 
 MAX_QUESTION = 4000
 

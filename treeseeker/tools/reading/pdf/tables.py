@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from treeseeker.tools.reading.pdf_lines import lines_of, merged, unwrapped
-from treeseeker.tools.reading.pdf_pages import Rule, Word
+from treeseeker.tools.reading.pdf.lines import lines_of, merged, unwrapped
+from treeseeker.tools.reading.pdf.pages import Rule, Word
 from treeseeker.tools.reading.tables import EMPTY, Cell, Row, is_number
 
 _SLACK = 2.5
@@ -16,12 +16,12 @@ _SLACK = 2.5
 Slot = tuple[int, int]
 
 
-class Table(NamedTuple):
+class PdfTable(NamedTuple):
     grid: list[Row]
     words: list[Word]
 
 
-def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[Table]:
+def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[PdfTable]:
     for frame in _frames(rules):
         level = [rule for rule in frame if rule.bottom - rule.top < 1]
         plumb = [rule for rule in frame if rule.right - rule.left < 1]
@@ -48,7 +48,7 @@ def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[Table]:
                 [[owners[top, left] for left in range(len(xs) - 1)] for top in range(len(ys) - 1)],
                 held,
             )
-            yield Table(grid, [word for cell in held.values() for word in cell])
+            yield PdfTable(grid, [word for cell in held.values() for word in cell])
 
 
 def _frames(rules: list[Rule]) -> list[list[Rule]]:

@@ -2,9 +2,11 @@
 
 import pytest
 
-from treeseeker.state.claims import is_grounded
 from treeseeker.state.derivation import Formula, Operand
-from treeseeker.state.values import calendar_date, compatible, quantity, states
+from treeseeker.text.dates import calendar_date
+from treeseeker.text.names import is_grounded
+from treeseeker.text.numbers import quantity
+from treeseeker.text.values import compatible, states
 
 
 @pytest.mark.parametrize(

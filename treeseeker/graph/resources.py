@@ -13,7 +13,7 @@ from treeseeker.judges.full import FullJudge
 from treeseeker.judges.interface import Judge
 from treeseeker.models.choose import ModelChoice, choose_model
 from treeseeker.models.request import Model
-from treeseeker.nodes.desk import Desk, Policy
+from treeseeker.nodes.deps import Deps, Policy
 from treeseeker.settings import Settings
 from treeseeker.tools.toolbox import Toolbox
 
@@ -29,7 +29,7 @@ class _Clients:
 
 
 @dataclass
-class Equipment:
+class Resources:
     """Makes clients on first use, one set for each event loop. They hold nothing of any run."""
 
     settings: Settings
@@ -45,7 +45,7 @@ class Equipment:
         settings: Settings,
         chat: BaseChatModel | None = None,
         retriever: BaseRetriever | None = None,
-    ) -> "Equipment":
+    ) -> "Resources":
         return cls(settings, choose_model(settings, chat), retriever)
 
     def _here(self) -> _Clients:
@@ -67,7 +67,7 @@ class Equipment:
         self._here().is_prepared = True
         return warnings
 
-    async def desk(self, config: RunnableConfig) -> Desk:
+    async def deps(self, config: RunnableConfig) -> Deps:
         clients = self._here()
         if not clients.is_prepared:  # A run that began in another process.
             await self.prepare()
@@ -76,7 +76,7 @@ class Equipment:
             if clients.judge is None:
                 model = await asyncio.to_thread(self.model.connect)
                 clients.judge = JUDGES[self.model.profile](model)
-        return Desk(clients.judge, tools, self.policy, config)
+        return Deps(clients.judge, tools, self.policy, config)
 
     async def aclose(self) -> None:
         clients = self._clients.pop(asyncio.get_running_loop(), None)

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 from treeseeker.state.facts import Source
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Lead
-from treeseeker.state.words import clip, fingerprint, most_relevant
+from treeseeker.text.sentences import split_sentences
+from treeseeker.text.words import clip, fingerprint, most_relevant
 from treeseeker.tools.document import Document, Passage
-from treeseeker.tools.sentences import split_sentences
 
 MAX_CHARACTERS = 6000
 """Of passages, for one step."""
@@ -16,22 +16,22 @@ MAX_EXCERPTS = 8
 _PER_RESULT = 2
 _MAX_LINKS = 5
 
-Wanted = Callable[[Excerpt], Excerpt | None]
+PassageFilter = Callable[[Excerpt], Excerpt | None]
 """The part of an excerpt that is still worth reading."""
 
 
-def from_results(documents: Sequence[Document], query: str, wanted: Wanted) -> list[Excerpt]:
+def from_results(documents: Sequence[Document], query: str, wanted: PassageFilter) -> list[Excerpt]:
     """Each result's best passage in the order of the results, then each one's second best."""
     ranked = [_best(document, query, wanted, _PER_RESULT) for document in documents]
     turns = [found[turn] for turn in range(_PER_RESULT) for found in ranked if turn < len(found)]
     return _fitting(turns)
 
 
-def from_page(document: Document, query: str, wanted: Wanted) -> list[Excerpt]:
+def from_page(document: Document, query: str, wanted: PassageFilter) -> list[Excerpt]:
     return _fitting(_best(document, query, wanted, MAX_EXCERPTS))
 
 
-def _best(document: Document, query: str, wanted: Wanted, limit: int) -> list[Excerpt]:
+def _best(document: Document, query: str, wanted: PassageFilter, limit: int) -> list[Excerpt]:
     def text(passage: Passage) -> str:
         return f"{passage.heading or ''} {passage.text}"
 

@@ -10,9 +10,9 @@ from statistics import median
 
 from treeseeker.tools.reading.limits import UnreadableError
 from treeseeker.tools.reading.passages import Block, Content
-from treeseeker.tools.reading.pdf_lines import Line, lines_of, merged, phrases, unwrapped
-from treeseeker.tools.reading.pdf_pages import Page, Word, read_pages
-from treeseeker.tools.reading.pdf_tables import aligned_grid, columns_of, ruled_tables
+from treeseeker.tools.reading.pdf.lines import Line, lines_of, merged, phrases, unwrapped
+from treeseeker.tools.reading.pdf.pages import Page, Word, read_pages
+from treeseeker.tools.reading.pdf.tables import aligned_grid, columns_of, ruled_tables
 from treeseeker.tools.reading.tables import Row, table_blocks
 
 _BULLET = re.compile(r"[•▪◦●■*–-]\s|\[\w{1,10}\] [A-Z“]")

@@ -1,0 +1,1 @@
+"""Rules of text: words, names, numbers, dates and sentences. No state and no I/O."""
