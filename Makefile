@@ -34,6 +34,7 @@ lint: .venv/ready
 	$(DEV)/ruff check .
 	$(DEV)/ruff format --check .
 	$(DEV)/mypy
+	$(DEV)/lint-imports
 
 constraints: .venv/ready
 	$(DEV)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header \

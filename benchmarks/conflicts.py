@@ -18,15 +18,23 @@ from dotenv import load_dotenv
 from treeseeker.errors import TreeSeekerError
 from treeseeker.evaluation.inference import wilson
 from treeseeker.evaluation.table import markdown
-from treeseeker.graph.resources import JUDGES
-from treeseeker.judges.interface import Judge
 from treeseeker.models.choose import choose_model
-from treeseeker.nodes.deps import brief
+from treeseeker.models.request import Model
+from treeseeker.nodes.asking import topic_of
+from treeseeker.nodes.deps import Overrides
+from treeseeker.nodes.retree.check_conflicts import pairs_to_compare, propose_conflicts
+from treeseeker.nodes.retree.confirm_conflicts import pair_in_context, rule_on
+from treeseeker.nodes.retree.extract import read_passages
+from treeseeker.nodes.treemem.update_memory import remember
+from treeseeker.nodes.treesearch.decide import forced
+from treeseeker.nodes.treesearch.step import step_view
+from treeseeker.profiles import PROFILES
 from treeseeker.settings import load_settings
-from treeseeker.state import conflicts, control, memory, plan, views
+from treeseeker.state import plan
 from treeseeker.state.budget import EFFORTS
-from treeseeker.state.dossiers import clash_in_context
+from treeseeker.state.cases import advance
 from treeseeker.state.goals import GoalSpec
+from treeseeker.state.jobs import JobRules
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Observation
 from treeseeker.state.usage import Meter
@@ -59,7 +67,7 @@ def sample(path: Path, offset: int, limit: int | None) -> list[Pair]:
     return [p for k in kinds for p in [p for p in english if p["kind"] == k][offset:][:limit]]
 
 
-async def judged(judge: Judge, pair: Pair) -> Judged:
+async def judged(model: Model, steps: Overrides, pair: Pair) -> Judged:
     """Each passage is read without the other, then filed and compared as in a run.
 
     The second is dated later, so that a judge who is sure of a conflict can repair it.
@@ -67,22 +75,23 @@ async def judged(judge: Judge, pair: Pair) -> Judged:
     question, meter = pair["question"], Meter()
     run = Run(id=pair["id"], question=question, today=TODAY, budget=EFFORTS["standard"])
     plan.adopt(run, [GoalSpec(question=question)])
-    plan.advance(run)
-    decision = control.forced(run.goals["G1"])
+    advance(run)
+    decision = forced(run.goals["G1"])
     assert decision
-    view, values = views.step_view(run, decision), []
+    view, values = step_view(run, decision), []
     for side, year in zip("ab", ("2020", "2025"), strict=True):
         document = read_text(
             pair[side], uri=f"passage:{side}", title="", kind="file", published=year
         )
         excerpts = passage_ranking.from_page(document, question, lambda excerpt: excerpt)
-        reading = await judge.extract(view, excerpts, meter)
-        memory.remember(run, Observation(decision=decision, reading=reading))
+        reading = await steps.get(read_passages, read_passages)(model, view, excerpts, meter)
+        remember(run, Observation(decision=decision, reading=reading), JobRules())
         values.append([finding.value for finding in reading.findings])
-    clashes = [clash_in_context(run, facts) for facts in conflicts.pairs_to_compare(run)]
-    proposed = await judge.propose(brief(run), clashes, meter) if clashes else []
-    suspects = [clashes[place] for place in proposed]
-    rulings = [r for r in await judge.confirm(brief(run), suspects, meter) if r] if suspects else []
+    propose, rule = (steps.get(step, step) for step in (propose_conflicts, rule_on))
+    pairs, topic = [pair_in_context(run, facts) for facts in pairs_to_compare(run)], topic_of(run)
+    proposed = await propose(model, topic, pairs, meter) if pairs else []
+    suspects = [pairs[place] for place in proposed]
+    rulings = [r for r in await rule(model, topic, suspects, meter) if r] if suspects else []
     repaired = any(ruling.winner is not None for ruling in rulings)
     return Judged(pair, values, bool(rulings), repaired, meter.failed)
 
@@ -130,9 +139,9 @@ async def main(argv: Sequence[str]) -> None:
     choice = choose_model(
         load_settings(model=given.model, base_url=given.base_url, profile=given.profile)
     )
-    judge, results = JUDGES[choice.profile](await asyncio.to_thread(choice.connect)), []
+    model, results = await asyncio.to_thread(choice.connect), []
     for number, pair in enumerate(pairs, 1):
-        results.append(result := await judged(judge, pair))
+        results.append(result := await judged(model, PROFILES[choice.profile], pair))
         mark = "right" if result.repaired == pair["conflict"] else "WRONG"
         where = f"{number}/{len(pairs)} {pair['id']} {pair['kind']}"
         print(f"{where}: {mark}, read {result.values}", file=sys.stderr, flush=True)

@@ -20,6 +20,7 @@ from treeseeker.evaluation.ablations import ABLATIONS
 from treeseeker.evaluation.table import markdown
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, wire
+from treeseeker.profiles import resources_for
 from treeseeker.report.result import Result
 from treeseeker.runs.driver import Driver
 from treeseeker.runs.requests import RunRequest
@@ -65,8 +66,8 @@ async def two_hop_calls(settings: Settings, *, challenge: bool) -> Counter[str]:
         Page("Gazette", "The mayor of Orla is Ann Ek. So it says.", found_by="mayor Ann Ek"),
         Page("Almanac", "The birthplace of Ann Ek is Visby. So it is.", found_by="Visby"),
     )
-    resources = Resources.of(settings, script.model(), library)
-    resources = resources if challenge else replace(resources, policy=ABLATIONS["no-challenge"])
+    resources = resources_for(settings, script.model(), library)
+    resources = resources if challenge else replace(resources, overrides=ABLATIONS["no-challenge"])
     assert (await research(resources)).result.answer == "Visby"
     return Counter(name for name, _ in script.calls)
 
@@ -75,7 +76,7 @@ async def independent_goals(settings: Settings, goals: int, latency: float) -> T
     towns = list(TOWNS)[:goals]
     script = Script(*(goal(f"What is the mayor of {town}?") for town in towns))
     library = Library(*(Page(town, f"The mayor of {town} is {TOWNS[town]}.") for town in towns))
-    timed = await research(Resources.of(settings, script.model(latency), library))
+    timed = await research(resources_for(settings, script.model(latency), library))
     assert len(timed.result.claims) == goals
     return timed
 
@@ -113,7 +114,7 @@ class Digging(Script):
 async def dig(settings: Settings, rounds: int, *, stored: bool = False) -> tuple[Timed, list[int]]:
     script = Digging()
     limits = {"max_rounds": rounds, "max_tokens": 10**9, "max_seconds": 3600}
-    resources = Resources.of(settings.model_copy(update=limits), script.model(), Endless())
+    resources = resources_for(settings.model_copy(update=limits), script.model(), Endless())
     timed = await research(resources, stored=stored)
     assert timed.result.usage.searches == len(script.largest) == rounds
     return timed, script.largest

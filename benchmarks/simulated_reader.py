@@ -1,4 +1,4 @@
-"""A judge that plans and reads from a question's gold triples, and errs at a set rate.
+"""A reader that plans and reads from a question's gold triples, and errs at a set rate.
 
 It stands in for the model only. Search, memory, conflicts, repair and challenge are the real ones.
 """
@@ -8,18 +8,24 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from treeseeker.compact.entity_gate import unqualified
+from treeseeker.compact.profile import COMPACT
 from treeseeker.evaluation.suites import Question
-from treeseeker.judges.compact import CompactJudge
-from treeseeker.judges.interface import Topic
-from treeseeker.judges.subjects import unqualified
-from treeseeker.state.assignment import Plan, PlannerInput
-from treeseeker.state.dossiers import AnswerContext
+from treeseeker.models.request import Model
+from treeseeker.nodes.answer.context import AnswerContext
+from treeseeker.nodes.answer.synthesize import ask_for_draft
+from treeseeker.nodes.asking import Topic
+from treeseeker.nodes.deps import Overrides
+from treeseeker.nodes.retree.extract import read_passages
+from treeseeker.nodes.treesearch.decide import rate_options
+from treeseeker.nodes.treesearch.decompose import Plan, PlannerInput, ask_for_plan
+from treeseeker.nodes.treesearch.step import StepView
+from treeseeker.nodes.treesearch.tree_view import TreeView
 from treeseeker.state.drafts import Draft
 from treeseeker.state.goals import GoalSpec
 from treeseeker.state.steps import Decision, Excerpt, Finding, Proposal, Rating, Reading
 from treeseeker.state.trees import Action, Intent
 from treeseeker.state.usage import Meter
-from treeseeker.state.views import StepView, TreeView
 from treeseeker.text.names import named_in
 from treeseeker.text.values import states
 from treeseeker.text.words import within
@@ -49,7 +55,7 @@ def stated(question: Question) -> list[Triple]:
     return triples
 
 
-class ChainReader(CompactJudge):
+class ChainReader:
     """Half of its errors overlook the value. The other half take another name on the page."""
 
     def __init__(self, question: Question, error_rate: float) -> None:
@@ -57,12 +63,17 @@ class ChainReader(CompactJudge):
         self._error_rate, self._seed = error_rate, question.id
         self._readings: Counter[str] = Counter()
 
-    async def plan(self, view: PlannerInput, meter: Meter) -> Plan:
+    def overrides(self) -> Overrides:
+        return {ask_for_plan: self.plan, read_passages: self.extract}
+
+    async def plan(self, model: Model, view: PlannerInput, meter: Meter) -> Plan:
         first, second = self._triples[:2]
         hops = [first, second._replace(subject="{G1}")]
         return Plan([GoalSpec(question=hop.asked) for hop in hops])
 
-    async def extract(self, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
+    async def extract(
+        self, model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter
+    ) -> Reading:
         reading, sought = Reading(), self._sought(view)
         premises = [fact.attribute for fact in view.facts if fact.id in view.premises]
         for asked in dict.fromkeys(sought + premises):
@@ -124,11 +135,16 @@ class ListReader(ChainReader):
         super().__init__(question, error_rate)
         self._wanted = [Triple(*triple) for triple in question.order]
 
-    async def plan(self, view: PlannerInput, meter: Meter) -> Plan:
+    def overrides(self) -> Overrides:
+        return {**super().overrides(), rate_options: self.decide, ask_for_draft: self.write}
+
+    async def plan(self, model: Model, view: PlannerInput, meter: Meter) -> Plan:
         first = Intent(kind="query", text=self._wanted[0].asked)
         return Plan([GoalSpec(question=view.question, kind="list", paths=[first])])
 
-    async def decide(self, brief: Topic, trees: Sequence[TreeView], meter: Meter) -> list[Decision]:
+    async def decide(
+        self, model: Model, topic: Topic, trees: Sequence[TreeView], meter: Meter
+    ) -> list[Decision]:
         return [
             Decision(
                 goal=tree.goal,
@@ -144,8 +160,10 @@ class ListReader(ChainReader):
             for query in (triple.asked, triple.subject)
         ]
 
-    async def extract(self, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
-        reading = await super().extract(view, excerpts, meter)
+    async def extract(
+        self, model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter
+    ) -> Reading:
+        reading = await super().extract(model, view, excerpts, meter)
         known = {fact.attribute for fact in [*view.facts, *reading.findings]}
         reading.list_is_whole = all(triple.asked in known for triple in self._wanted)
         return reading
@@ -153,8 +171,8 @@ class ListReader(ChainReader):
     def _sought(self, view: StepView) -> list[str]:
         return [] if view.challenged else [triple.asked for triple in self._wanted]
 
-    async def write(self, view: AnswerContext, meter: Meter) -> Draft:
+    async def write(self, model: Model, view: AnswerContext, meter: Meter) -> Draft:
         """In alphabetical order, as the gold answer is."""
-        draft = await super().write(view, meter)
+        draft = await COMPACT[ask_for_draft](model, view, meter)
         draft.answer = draft.answer and ", ".join(sorted(draft.answer.split(", ")))
         return draft

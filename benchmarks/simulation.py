@@ -22,7 +22,7 @@ from treeseeker.evaluation.runner import Runner, settings_for
 from treeseeker.evaluation.scores import Scores, summary
 from treeseeker.evaluation.suites import Question, Suite, load_suite
 from treeseeker.evaluation.table import compared, markdown, share
-from treeseeker.graph.resources import Resources
+from treeseeker.profiles import resources_for
 from treeseeker.settings import load_settings
 from treeseeker.text.values import members
 from treeseeker.tools.toolbox import Toolbox
@@ -68,14 +68,16 @@ def workload(given: argparse.Namespace) -> Suite:
 async def simulate(given: argparse.Namespace) -> Scores:
     suite, reader = workload(given), ListReader if given.lists else ChainReader
 
-    def staging(question: Question, tools: Toolbox) -> Substitutes:
+    def substitution(question: Question, tools: Toolbox) -> Substitutes:
         tools = FORMS[given.form](question, tools) if given.form else tools
-        return {"judge": reader(question, given.error_rate), "tools": tools}
+        return {"overrides": reader(question, given.error_rate).overrides(), "tools": tools}
 
     with tempfile.TemporaryDirectory() as home:
         settings = settings_for(suite, load_settings(home=home, docs=[], profile="compact"))
         never_asked = GenericFakeChatModel(messages=iter([]))
-        runner = Runner(suite, Bench(Resources.of(settings, never_asked), staging), Path(home))
+        runner = Runner(
+            suite, Bench(resources_for(settings, never_asked), substitution), Path(home)
+        )
         return summary({"suite": suite.name}, await runner.run(given.method or list(POLICIES)))
 
 

@@ -16,14 +16,12 @@ from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.graph.loop import wait_for
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, Graph, wire
+from treeseeker.profiles import resources_for
 from treeseeker.report.result import Result
-from treeseeker.runs.amending import correction, finished
+from treeseeker.runs.children import ChildRun, objects_in, to_correct, to_follow_up, to_refresh
 from treeseeker.runs.driver import Driver
-from treeseeker.runs.record import Record
 from treeseeker.runs.requests import Schema, to_ask, to_check
-from treeseeker.runs.resuming import settings_of
 from treeseeker.settings import load_settings
-from treeseeker.state.jobs import Amendment
 
 P = ParamSpec("P")
 
@@ -48,7 +46,7 @@ def resources_from(
             )
     chat, name = (model, None) if isinstance(model, BaseChatModel) else (None, model)
     retriever, engine = (search, None) if isinstance(search, BaseRetriever) else (None, search)
-    return Resources.of(load_settings(model=name, search=engine, **settings), chat, retriever)
+    return resources_for(load_settings(model=name, search=engine, **settings), chat, retriever)
 
 
 def build_graph(
@@ -109,20 +107,18 @@ async def aask(
     `schema`, a pydantic model or a JSON Schema, fills `data`. `length` asks for a brief.
     `follows` names a run whose evidence and settings the question builds on.
     """
-    order = to_ask(question, schema, length)
+    request = to_ask(question, schema, length)
     if follows is None:
         return await _driven(
-            partial(resources_from, **settings), lambda driver: driver.start(order)
+            partial(resources_from, **settings), lambda driver: driver.start(request)
         )
-    parent = await asyncio.to_thread(_parent, follows, settings)
-    make_resources = partial(_resources_as, parent, settings)
-    return await _driven(make_resources, lambda driver: driver.follow_up(parent, order))
+    return await _child(to_follow_up, follows, settings, request)
 
 
 async def acheck(draft: str | Path, **settings: Any) -> Result:
     """Give each claim of a draft a verdict. A string is the text itself, and a `Path` its file."""
-    order = await asyncio.to_thread(to_check, draft)
-    return await _driven(partial(resources_from, **settings), lambda driver: driver.start(order))
+    request = await asyncio.to_thread(to_check, draft)
+    return await _driven(partial(resources_from, **settings), lambda driver: driver.start(request))
 
 
 async def acorrect(
@@ -138,19 +134,12 @@ async def acorrect(
 
     It has the run's settings. A model or retriever that was an object must be given again.
     """
-    parent = await asyncio.to_thread(_parent, run, settings)
-    change = await asyncio.to_thread(correction, parent.run, evidence, statement, wrong, distrust)
-    make_resources = partial(_resources_as, parent, settings)
-    return await _driven(make_resources, lambda driver: driver.amend(parent, change))
+    return await _child(to_correct, run, settings, evidence, statement, wrong, distrust)
 
 
 async def arefresh(run: Result | str, **settings: Any) -> Result:
     """A new run, brought up to date with its sources. `changed` and `changes` say what differs."""
-    parent = await asyncio.to_thread(_parent, run, settings)
-    make_resources = partial(_resources_as, parent, settings | {"no_cache": True})
-    return await _driven(
-        make_resources, lambda driver: driver.amend(parent, Amendment(kind="refresh"))
-    )
+    return await _child(to_refresh, run, settings)
 
 
 def _blocking(function: Callable[P, Coroutine[Any, Any, Result]]) -> Callable[P, Result]:
@@ -177,16 +166,10 @@ async def _driven(
         return await work(Driver(resources))
 
 
-def _parent(run: Result | str, settings: dict[str, Any]) -> Record:
-    home = load_settings(home=settings.get("home")).home
-    return finished(home, run.run_id if isinstance(run, Result) else run)
-
-
-def _resources_as(parent: Record, given: dict[str, Any]) -> Resources:
-    """The parent's settings under those given. An object takes the place of the stored name."""
-    kinds = BaseChatModel, BaseRetriever
-    objects: dict[str, Any] = {n: value for n, value in given.items() if isinstance(value, kinds)}
-    stored = {name: value for name, value in parent.settings.items() if name not in objects}
-    named = {name: value for name, value in given.items() if name not in objects}
-    settings = settings_of(parent.model_copy(update={"settings": stored}), named)
-    return Resources.of(settings, objects.get("model"), objects.get("search"))
+async def _child(
+    prepare: Callable[..., ChildRun], parent: Result | str, given: dict[str, Any], *what: object
+) -> Result:
+    id, objects = parent.run_id if isinstance(parent, Result) else parent, objects_in(given)
+    child = await asyncio.to_thread(prepare, id, given, *what)
+    chat, retriever = objects.get("model"), objects.get("search")
+    return await _driven(partial(resources_for, child.settings, chat, retriever), child.work)

@@ -1,6 +1,7 @@
 from treeseeker.batch.cells import cells_of
 from treeseeker.batch.questions import RowQuestion
-from treeseeker.report.result import Claim, Evidence, FieldSupport, Result
+from treeseeker.report.result import Result
+from treeseeker.report.schema import Claim, Evidence, FieldSupport
 from treeseeker.state.facts import Source
 from treeseeker.state.usage import Usage
 

@@ -10,7 +10,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from treeseeker.evaluation.bench import Bench
 from treeseeker.evaluation.suites import Question
-from treeseeker.graph.resources import Resources
+from treeseeker.profiles import resources_for
 from treeseeker.settings import load_settings
 
 
@@ -48,7 +48,7 @@ def question(text="A question?", answer="Visby", id="1", **more):
 
 
 def bench_of(model, library=None, **settings):
-    return Bench(Resources.of(load_settings(**settings), model, library))
+    return Bench(resources_for(load_settings(**settings), model, library))
 
 
 async def attempt(method, model, library, text="A question?", **settings):

@@ -9,7 +9,8 @@ from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
 from tests.scripted import Script, goal, move, options, research
-from treeseeker.nodes import deps, step
+from treeseeker.nodes import deps
+from treeseeker.nodes.treesearch import step
 from treeseeker.state import usage
 
 PRICES = {"input_price": 10, "output_price": 30}

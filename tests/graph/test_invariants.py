@@ -4,7 +4,6 @@ import asyncio
 import random
 import re
 from collections import Counter
-from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -184,7 +183,7 @@ async def run_at_random(seed, mode, max_rounds, max_tokens, seen):
     library, script = random_library(dice), random_script(dice)
     limits = {"max_rounds": max_rounds, "max_tokens": max_tokens}
     resources = resources_from(script.model(), library, repair=mode, **limits)
-    resources.policy = replace(resources.policy, repair=checked_repair(seen))
+    resources.overrides = {repair: checked_repair(seen)}
     async for update in wire(resources).astream({"question": "Which town?"}, stream_mode="updates"):
         [state] = update.values()
         if "run" in state:

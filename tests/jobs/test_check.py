@@ -7,8 +7,8 @@ import pytest
 import treeseeker
 from tests.jobs.reading import kinds, quotes, to_the_point
 from tests.scripted import Library, Page, Script, claims
-from treeseeker.judges.stances import stance
-from treeseeker.state.contrasts import StanceInput
+from treeseeker.compact.stances import stance
+from treeseeker.jobs.stances import StanceInput
 from treeseeker.state.facts import Quote, Source
 
 DRAFT = [

@@ -6,7 +6,7 @@ import treeseeker
 from tests.jobs.reading import evidence_id, quotes, to_the_point
 from tests.runs.commands import statuses
 from tests.scripted import Library, Page, Script, answer, extraction, fact, goal
-from treeseeker.judges.statements import value_in
+from treeseeker.jobs.correct import value_in
 from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.facts import Assertion
 

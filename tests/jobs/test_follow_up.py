@@ -6,7 +6,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 import treeseeker
 from tests.jobs.reading import evidence_id, to_the_point
 from tests.scripted import Library, Page, Script, goal
-from treeseeker.judges.planner import _restated
+from treeseeker.compact.planner import _restated
 from treeseeker.state.jobs import Exchange
 
 MAYOR = "What is the mayor of Orla?"

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 import treeseeker
 from tests.jobs.reading import quotes
 from tests.scripted import Library, Page, Script, goal
+from treeseeker.jobs.fields import coerced
 from treeseeker.state.jobs import FieldSpec
-from treeseeker.state.wanted import coerced
 
 
 class Mayor(BaseModel):

@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from tests.scripted import Library, Page, Script, goal, move, options, research
-from treeseeker.report import result as public
+from treeseeker.report import schema as public
+from treeseeker.report.result import Result
 from treeseeker.runs.record import Record
 from treeseeker.state.facts import Correction, Source
 from treeseeker.state.repair import repair
@@ -112,7 +113,7 @@ def result(**fields):
             evidence("E2", "Orla is 7 m deep.", kind="file", uri="file:///a/old.pdf", page=2),
         ],
     }
-    return public.Result(**usual | fields)
+    return Result(**usual | fields)
 
 
 def claim(text, *ids):

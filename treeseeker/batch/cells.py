@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from treeseeker.batch.questions import RowQuestion, field_of
 from treeseeker.report import phrases
 from treeseeker.report.plain import one_line
-from treeseeker.report.result import Evidence, Result
+from treeseeker.report.result import Result
+from treeseeker.report.schema import Evidence
 from treeseeker.text.words import contains, coverage, unique
 
 

@@ -13,17 +13,15 @@ from treeseeker.settings import load_settings
 
 def run(arguments: Namespace) -> int:
     schema = None if arguments.schema is None else _schema(Path(arguments.schema))
-    order = to_ask(arguments.question, schema, arguments.length)
+    request = to_ask(arguments.question, schema, arguments.length)
     if arguments.follows is None:
         settings = load_settings(**flags(arguments))
-        return carry_out(arguments, settings, lambda driver: driver.start(order))
+        return carry_out(arguments, settings, lambda driver: driver.start(request))
 
-    from treeseeker.runs.amending import finished
-    from treeseeker.runs.resuming import settings_of
+    from treeseeker.runs.children import to_follow_up
 
-    parent = finished(load_settings().home, arguments.follows)
-    settings = settings_of(parent, flags(arguments))
-    return carry_out(arguments, settings, lambda driver: driver.follow_up(parent, order))
+    child = to_follow_up(arguments.follows, flags(arguments), request)
+    return carry_out(arguments, child.settings, child.work)
 
 
 def _schema(path: Path) -> Any:

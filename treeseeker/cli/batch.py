@@ -19,6 +19,7 @@ from treeseeker.cli.research import EXIT_STATUS, flags
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.graph.resources import Resources
 from treeseeker.paths import expanded
+from treeseeker.profiles import resources_for
 from treeseeker.report.phrases import counted
 from treeseeker.report.plain import one_line
 from treeseeker.settings import load_settings
@@ -34,7 +35,7 @@ def run(arguments: Namespace) -> int:
     source, path = expanded(arguments.file), expanded(arguments.output)
     table = read_table(source, questions, arguments.sheet)
     check_destination(source, path)
-    resources = Resources.of(load_settings(**flags(arguments)))
+    resources = resources_for(load_settings(**flags(arguments)))
     resources.progress = True
     totals.check_priced(resources.model)
 

@@ -15,8 +15,8 @@ _LIKE_A_PATH = re.compile(r"[^\n]*\w\.[A-Za-z]{2,5}|\S*/\S*")
 
 def run(arguments: Namespace) -> int:
     settings = load_settings(**flags(arguments))
-    order = to_check(_draft(arguments.draft))
-    return carry_out(arguments, settings, lambda driver: driver.start(order))
+    request = to_check(_draft(arguments.draft))
+    return carry_out(arguments, settings, lambda driver: driver.start(request))
 
 
 def _draft(given: str) -> str | Path:

@@ -16,8 +16,8 @@ from treeseeker.evaluation.runner import MethodOutcomes, Runner, settings_for
 from treeseeker.evaluation.scores import summary
 from treeseeker.evaluation.suites import Suite, load_suite
 from treeseeker.evaluation.table import as_text
-from treeseeker.graph.resources import Resources
 from treeseeker.paths import expanded
+from treeseeker.profiles import resources_for
 from treeseeker.report.plain import one_line
 from treeseeker.settings import load_settings
 
@@ -58,7 +58,7 @@ def runner_for(
     # Documents named in the environment are the user's everyday ones, and no part of a test.
     given = load_settings(**{"docs": []} | flags(arguments))
     settings = settings_for(suite, given, search_flag=bool(arguments.search))
-    resources = Resources.of(settings)
+    resources = resources_for(settings)
     resources.progress = True
     # The embedded model takes one call at a time, so waiting would only count as time.
     usual = 1 if resources.model.name.startswith("local:") else HOSTED_CONCURRENCY

@@ -13,6 +13,7 @@ from rich.console import Console
 
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.paths import expanded
+from treeseeker.profiles import resources_for
 from treeseeker.report.destination import format_of
 from treeseeker.report.live import following
 from treeseeker.report.markdown import as_document
@@ -53,10 +54,9 @@ def _protect_inputs(arguments: Namespace, settings: Settings) -> None:
 
 
 def _research(settings: Settings, work: "Callable[[Driver], Awaitable[Result]]") -> Result:
-    from treeseeker.graph.resources import Resources
     from treeseeker.runs.driver import Driver
 
-    resources = Resources.of(settings)
+    resources = resources_for(settings)
     resources.progress = True
     seen: list[str] = []
 

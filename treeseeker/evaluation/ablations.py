@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from treeseeker.nodes.deps import Policy
-from treeseeker.state import control, views
+from treeseeker.nodes.answer.challenge import weak_facts
+from treeseeker.nodes.deps import Overrides
+from treeseeker.nodes.treesearch.decide import best, is_legal
+from treeseeker.nodes.treesearch.step import StepView, step_view
+from treeseeker.nodes.treesearch.tree_view import TreeView, tree_view
 from treeseeker.state.facts import Correction
 from treeseeker.state.goals import Case, Goal
 from treeseeker.state.repair import repair
@@ -16,21 +19,21 @@ from treeseeker.text.words import unique
 
 def _first_offered(goal: Goal, options: Sequence[Decision]) -> Decision | None:
     """With no ratings to compare, it goes on with a branch for as long as there is a way on."""
-    return next((option for option in options if control.is_legal(goal, option)), None)
+    return next((option for option in options if is_legal(goal, option)), None)
 
 
 def _only_exploit(goal: Goal, options: Sequence[Decision]) -> Decision | None:
-    return control.best(goal, [option for option in options if option.operation == "exploit"])
+    return best(goal, [option for option in options if option.operation == "exploit"])
 
 
-def _tree_without_traces(run: Run, goal: Goal) -> views.TreeView:
-    view = views.tree_view(run, goal)
+def _tree_without_traces(run: Run, goal: Goal) -> TreeView:
+    view = tree_view(run, goal)
     branches = [branch.model_copy(update={"trace": []}) for branch in view.branches]
     return view.model_copy(update={"branches": branches})
 
 
-def _step_without_trace(run: Run, decision: Decision) -> views.StepView:
-    return views.step_view(run, decision).model_copy(update={"trace": []})
+def _step_without_trace(run: Run, decision: Decision) -> StepView:
+    return step_view(run, decision).model_copy(update={"trace": []})
 
 
 def _whole_subtree(run: Run, corrections: Sequence[Correction]) -> Run:
@@ -72,11 +75,11 @@ def _pass_off(run: Run, old: str, new: str) -> None:
             goal.case.inputs |= dict.fromkeys(used, new)
 
 
-ABLATIONS = {
-    "no-ucb": Policy(choose=_first_offered),
-    "no-explore-prune": Policy(choose=_only_exploit),
-    "no-leaf-trace": Policy(tree_view=_tree_without_traces, step_view=_step_without_trace),
-    "flat-update": Policy(repair=_overwrite),
-    "subtree-repair": Policy(repair=_whole_subtree),
-    "no-challenge": Policy(to_challenge=lambda run: []),
+ABLATIONS: dict[str, Overrides] = {
+    "no-ucb": {best: _first_offered},
+    "no-explore-prune": {best: _only_exploit},
+    "no-leaf-trace": {tree_view: _tree_without_traces, step_view: _step_without_trace},
+    "flat-update": {repair: _overwrite},
+    "subtree-repair": {repair: _whole_subtree},
+    "no-challenge": {weak_facts: lambda run: []},
 }

@@ -20,18 +20,17 @@ from treeseeker.evaluation.usage_callback import UsageCallback
 from treeseeker.graph import opening
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import RECURSION_LIMIT, Graph, wire
-from treeseeker.judges.interface import Judge
-from treeseeker.nodes.deps import Deps, Policy
+from treeseeker.nodes.deps import Deps, Overrides
 from treeseeker.report.result import Result
 from treeseeker.settings import RunOptions
 from treeseeker.state.run import Event
 from treeseeker.text.user_input import checked_question
 from treeseeker.tools.toolbox import Toolbox
 
-POLICIES = {"treeseeker": Policy(), **ABLATIONS}
+POLICIES: dict[str, Overrides] = {"treeseeker": {}, **ABLATIONS}
 METHODS = ["treeseeker", *BASELINES, *ABLATIONS]
 
-_PROPS = "treeseeker_props"
+_SUBSTITUTES = "treeseeker_substitutes"
 _SHAPING = {"extract_model", "repair", "search", "allow_domain", "block_domain", "since"}
 
 
@@ -39,7 +38,7 @@ class Substitutes(TypedDict, total=False):
     """What a benchmark swaps in for one question."""
 
     tools: Toolbox
-    judge: Judge
+    overrides: Overrides
 
 
 Substitution = Callable[[Question, Toolbox], Substitutes]
@@ -59,18 +58,20 @@ class _WithSubstitutes(Resources):
         return []
 
     async def deps(self, config: RunnableConfig) -> Deps:
-        return replace(await super().deps(config), **config["configurable"][_PROPS])
+        deps, given = await super().deps(config), config["configurable"][_SUBSTITUTES]
+        overrides = {**deps.overrides, **given.get("overrides", {})}
+        return replace(deps, tools=given.get("tools", deps.tools), overrides=overrides)
 
 
 class Bench:
     """Its runs have no checkpoints and never reach the run store."""
 
     def __init__(
-        self, resources: Resources, staging: Substitution = lambda question, tools: {}
+        self, resources: Resources, substitution: Substitution = lambda question, tools: {}
     ) -> None:
         model = replace(resources.model, connect=cache(resources.model.connect))
         self.resources = replace(resources, model=model)
-        self._staging = staging
+        self._substitution = substitution
         self._graphs: dict[str, Graph] = {}
 
     @property
@@ -90,7 +91,8 @@ class Bench:
         warnings = await self.resources.prepare()
         await asyncio.to_thread(self.resources.model.connect)
         for method in POLICIES.keys() & set(methods) - self._graphs.keys():
-            parts: dict[str, Any] = vars(self.resources) | {"policy": POLICIES[method]}
+            overrides = {**self.resources.overrides, **POLICIES[method]}
+            parts: dict[str, Any] = vars(self.resources) | {"overrides": overrides}
             self._graphs[method] = wire(_WithSubstitutes(**parts), checkpointer=False)
         return warnings
 
@@ -100,10 +102,10 @@ class Bench:
             asked = checked_question(question.question)
         except SettingsError as error:
             return Attempt("failed", stop_reason="unusable_question", warnings=[str(error)])
-        usage, props = UsageCallback(), self._staging(question, await self.resources.tools())
+        usage, swapped = UsageCallback(), self._substitution(question, await self.resources.tools())
         config = RunnableConfig(
             callbacks=[usage],
-            configurable={_PROPS: props},
+            configurable={_SUBSTITUTES: swapped},
             recursion_limit=RECURSION_LIMIT,
             metadata={"method": method, "question_id": question.id},
         )
@@ -133,7 +135,7 @@ class Bench:
 
     async def _by_baseline(self, method: str, question: str, config: RunnableConfig) -> Attempt:
         resources = self.resources
-        tools = config["configurable"][_PROPS].get("tools") or await resources.tools()
+        tools = config["configurable"][_SUBSTITUTES].get("tools") or await resources.tools()
 
         async def work(question: str) -> Attempt:
             run = opening.open_run(opening.new_run_id(), question, resources.settings, RunOptions())
@@ -142,5 +144,5 @@ class Bench:
             )
             return baseline.attempt(await BASELINES[method](baseline))
 
-        # Inside a runnable, model calls reach the gauge and any tracer as they do in the graph.
+        # Inside a runnable, model calls reach callbacks and tracers as they do in the graph.
         return await RunnableLambda(work, name=method).ainvoke(question, config)

@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from treeseeker.evaluation.matching import exact_match, f1
 from treeseeker.evaluation.suites import Question
-from treeseeker.report.result import Result, Status
+from treeseeker.report.result import Result
+from treeseeker.report.schema import Status
 from treeseeker.state.facts import Source
 from treeseeker.state.run import Event
 from treeseeker.state.usage import Usage

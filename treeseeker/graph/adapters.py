@@ -13,10 +13,11 @@ from treeseeker.graph import opening
 from treeseeker.graph.channels import BranchState, Json, State
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.runnables import NodeRunnable
+from treeseeker.jobs.registry import JOBS
+from treeseeker.jobs.result import result_of
 from treeseeker.nodes.deps import Deps
-from treeseeker.nodes.step import Step, steps_of
-from treeseeker.nodes.update_memory import update_memory
-from treeseeker.report.compose import result_of
+from treeseeker.nodes.treemem.update_memory import update_memory
+from treeseeker.nodes.treesearch.step import Step, steps_of
 from treeseeker.report.markdown import as_markdown
 from treeseeker.state.goals import AS_ASKED
 from treeseeker.state.run import Run
@@ -24,6 +25,8 @@ from treeseeker.state.steps import Observation
 from treeseeker.text.words import fingerprint
 
 RunNode = Callable[[Run, Deps], Awaitable[Run]]
+Then = Callable[[Run, Deps], Json]
+"""What a node writes to other channels than the run's."""
 StepNode = Callable[[Step, Deps], Awaitable[Step]]
 
 
@@ -71,13 +74,15 @@ class Adapters:
 
         return NodeRunnable(work)
 
-    def on_run(self, node: RunNode, then: Callable[[Run], Json] = lambda run: {}) -> NodeRunnable:
+    def on_run(self, *nodes: RunNode, then: Then = lambda run, deps: {}) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
             run = Run.model_validate(state["run"])
             if not self._start:
                 run.budget = opening.lowered(run.budget, self._resources.settings)
-            run = await node(run, await self._resources.deps(config))
-            return then(run) | _saved(run)
+            deps = await self._resources.deps(config)
+            for node in nodes:
+                run = await node(run, deps)
+            return then(run, deps) | _saved(run)
 
         return NodeRunnable(work)
 
@@ -93,16 +98,18 @@ class Adapters:
     def merge(self) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
             seen = [Observation.model_validate(item) for item in state["observations"]]
-            return _saved(update_memory(Run.model_validate(state["run"]), seen)) | _cleared()
+            run = Run.model_validate(state["run"])
+            return _saved(update_memory(run, seen, JOBS[run.job.kind].rules)) | _cleared()
 
         return NodeRunnable(work)
 
-    def steps(self, run: Run) -> Json:
-        return {"steps": [s.model_dump(mode="json") for s in steps_of(run, self._resources.policy)]}
+    @staticmethod
+    def steps(run: Run, deps: Deps) -> Json:
+        return {"steps": [s.model_dump(mode="json") for s in steps_of(run, deps)]}
 
     @staticmethod
-    def output(run: Run) -> Json:
-        result = result_of(run)
+    def output(run: Run, deps: Deps) -> Json:
+        result = result_of(run, deps.job(run))
         run.log("stop", **result.model_dump(include={"status", "answer", "stop_reason", "usage"}))
         message = AIMessage(as_markdown(result), id=f"treeseeker-{run.id}-{run.events_logged}")
         message.response_metadata[opening.ANSWERS] = fingerprint(run.question)

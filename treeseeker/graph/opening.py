@@ -13,8 +13,8 @@ from pydantic import ValidationError
 
 from treeseeker.errors import SettingsError
 from treeseeker.graph.channels import Input, Json, State
+from treeseeker.jobs import lineage
 from treeseeker.settings import Context, RunOptions, Settings, first_problem
-from treeseeker.state import lineage
 from treeseeker.state.budget import EFFORTS, Budget
 from treeseeker.state.jobs import Exchange, JobSpec
 from treeseeker.state.run import Run

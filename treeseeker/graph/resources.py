@@ -1,23 +1,17 @@
 """The operator's side of a graph: its settings, and the clients that they call for."""
 
 import asyncio
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from langchain_core.language_models import BaseChatModel
 from langchain_core.retrievers import BaseRetriever
 from langchain_core.runnables import RunnableConfig
 
-from treeseeker.judges.compact import CompactJudge
-from treeseeker.judges.full import FullJudge
-from treeseeker.judges.interface import Judge
-from treeseeker.models.choose import ModelChoice, choose_model
+from treeseeker.jobs.registry import JOBS
+from treeseeker.models.choose import ModelChoice
 from treeseeker.models.request import Model
-from treeseeker.nodes.deps import Deps, Policy
+from treeseeker.nodes.deps import Deps, Overrides
 from treeseeker.settings import Settings
 from treeseeker.tools.toolbox import Toolbox
-
-JUDGES: dict[str, Callable[[Model], Judge]] = {"full": FullJudge, "compact": CompactJudge}
 
 
 @dataclass
@@ -25,7 +19,7 @@ class _Clients:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     tools: Toolbox | None = None
     is_prepared: bool = False
-    judge: Judge | None = None
+    model: Model | None = None
 
 
 @dataclass
@@ -35,18 +29,9 @@ class Resources:
     settings: Settings
     model: ModelChoice
     retriever: BaseRetriever | None = None
-    policy: Policy = field(default_factory=Policy)
+    overrides: Overrides = field(default_factory=dict)
     progress: bool = False
     _clients: dict[asyncio.AbstractEventLoop, _Clients] = field(default_factory=dict)
-
-    @classmethod
-    def of(
-        cls,
-        settings: Settings,
-        chat: BaseChatModel | None = None,
-        retriever: BaseRetriever | None = None,
-    ) -> "Resources":
-        return cls(settings, choose_model(settings, chat), retriever)
 
     def _here(self) -> _Clients:
         for loop in [loop for loop in list(self._clients) if loop.is_closed()]:
@@ -73,10 +58,8 @@ class Resources:
             await self.prepare()
         tools = await self.tools()
         async with clients.lock:
-            if clients.judge is None:
-                model = await asyncio.to_thread(self.model.connect)
-                clients.judge = JUDGES[self.model.profile](model)
-        return Deps(clients.judge, tools, self.policy, config)
+            clients.model = clients.model or await asyncio.to_thread(self.model.connect)
+        return Deps(clients.model, tools, JOBS, self.overrides, config)
 
     async def aclose(self) -> None:
         clients = self._clients.pop(asyncio.get_running_loop(), None)

@@ -14,22 +14,23 @@ from treeseeker.graph.channels import BranchState, Input, Observations, Output, 
 from treeseeker.graph.opening import Start
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.runnables import Router
-from treeseeker.nodes.amend import amend
-from treeseeker.nodes.backtrack import backtrack
-from treeseeker.nodes.challenge import challenge
-from treeseeker.nodes.check_conflicts import check_conflicts
-from treeseeker.nodes.confirm_conflicts import confirm_conflicts
-from treeseeker.nodes.decide import decide
-from treeseeker.nodes.decompose import decompose
-from treeseeker.nodes.extract import extract
-from treeseeker.nodes.operate import operate
-from treeseeker.nodes.replan import replan
-from treeseeker.nodes.resolve_goals import resolve_goals
-from treeseeker.nodes.review_plan import review_plan
-from treeseeker.nodes.run_tools import run_tools
-from treeseeker.nodes.select_frontier import select_frontier
-from treeseeker.nodes.synthesize import synthesize
-from treeseeker.nodes.verify import verify
+from treeseeker.jobs import refresh
+from treeseeker.jobs.amend import amend
+from treeseeker.nodes.answer.challenge import challenge
+from treeseeker.nodes.answer.synthesize import synthesize
+from treeseeker.nodes.answer.verify import verify
+from treeseeker.nodes.retree.backtrack import backtrack
+from treeseeker.nodes.retree.check_conflicts import check_conflicts
+from treeseeker.nodes.retree.confirm_conflicts import confirm_conflicts
+from treeseeker.nodes.retree.extract import extract
+from treeseeker.nodes.treesearch.decide import decide
+from treeseeker.nodes.treesearch.decompose import decompose
+from treeseeker.nodes.treesearch.operate import operate
+from treeseeker.nodes.treesearch.replan import replan
+from treeseeker.nodes.treesearch.resolve_goals import resolve_goals
+from treeseeker.nodes.treesearch.review_plan import review_plan
+from treeseeker.nodes.treesearch.run_tools import run_tools
+from treeseeker.nodes.treesearch.select_frontier import select_frontier
 from treeseeker.settings import Context
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
@@ -71,7 +72,7 @@ def wire(
     graph.add_node("resolve_goals", fit.on_run(resolve_goals))
     graph.add_node("replan", fit.on_run(replan))
     graph.add_node("challenge", fit.on_run(challenge))
-    graph.add_node("synthesize", fit.on_run(synthesize))
+    graph.add_node("synthesize", fit.on_run(refresh.conclude, synthesize))
     graph.add_node("verify", fit.on_run(verify, then=fit.output))
 
     graph.add_edge(START, "begin")

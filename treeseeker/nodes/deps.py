@@ -1,45 +1,64 @@
-"""What a node works with, besides the run: a judge, tools, and a metered share of the budget."""
+"""What a node works with, besides the run: a model, tools, the job and a share of the budget."""
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar, cast
 
 from langchain_core.runnables import RunnableConfig
 
-from treeseeker.judges.interface import Judge, Topic
-from treeseeker.state import challenges, control, repair, views
+from treeseeker.models.request import Model
 from treeseeker.state.budget import Allowance, Phase
-from treeseeker.state.facts import Correction, Fact
-from treeseeker.state.goals import Goal
+from treeseeker.state.drafts import Draft
+from treeseeker.state.jobs import JobRules
 from treeseeker.state.run import Run
-from treeseeker.state.steps import Decision
 from treeseeker.state.usage import Meter
 from treeseeker.tools.toolbox import Toolbox
 
-
-@dataclass(frozen=True)
-class Policy:
-    """The parts of the method that an ablation swaps out."""
-
-    choose: Callable[[Goal, Sequence[Decision]], Decision | None] = control.best
-    tree_view: Callable[[Run, Goal], views.TreeView] = views.tree_view
-    step_view: Callable[[Run, Decision], views.StepView] = views.step_view
-    repair: Callable[[Run, Sequence[Correction]], Run] = repair.repair
-    to_challenge: Callable[[Run], list[Fact]] = challenges.due
+StepT = TypeVar("StepT", bound=Callable[..., Any])
+Overrides = Mapping[Callable[..., Any], Callable[..., Any]]
+"""For a step of the algorithm, a function with the same signature to call in its place."""
 
 
 @dataclass(frozen=True)
 class Deps:
-    judge: Judge
+    model: Model
     tools: Toolbox
-    policy: Policy
+    jobs: Mapping[str, "Job"]
+    overrides: Overrides
     config: RunnableConfig
 
+    def use(self, step: StepT) -> StepT:
+        """The step itself, or what a profile or an ablation has put in its place."""
+        return cast(StepT, self.overrides.get(step, step))
 
-def brief(run: Run) -> Topic:
-    return Topic(run.topic, run.today)
+    def job(self, run: Run) -> "Job":
+        return self.jobs[run.job.kind]
+
+
+class Job(Protocol):
+    """What differs between an answer, a typed answer, a check, a brief and a comparison."""
+
+    rules: JobRules
+
+    async def plan(self, run: Run, deps: Deps) -> None:
+        """Give the run its first goals."""
+
+    def extend_plan(self, run: Run) -> None:
+        """Add the goals that follow from what has been answered so far."""
+
+    async def refresh(self, run: Run, deps: Deps) -> None:
+        """Add the goals that follow from a change in the sources."""
+
+    async def write(self, run: Run, deps: Deps) -> Draft: ...
+
+    async def verify(self, run: Run, draft: Draft, deps: Deps) -> Draft:
+        """The draft as it may be shown."""
+
+    def result(self, run: Run) -> dict[str, Any]:
+        """The status, the answer, and the fields of the result that only this job fills."""
 
 
 def meter_for(allowance: Allowance) -> Meter:

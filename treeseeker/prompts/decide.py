@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
+from treeseeker.tools.actions import ACTIONS
 
 
 class Rated(Reply):
@@ -14,7 +15,7 @@ class Rated(Reply):
 
 
 class RatedMove(Rated):
-    tool: Literal["search", "open", "find"]
+    tool: Literal[tuple(ACTIONS)]  # type: ignore[valid-type]
     text: str = Field(description="The query, or the words to look for in the page.")
     page: int | None = Field(description="For open and find: the number of a listed page.")
     relies_on: list[int] = Field(description="Numbers of the facts that this action assumes.")
@@ -44,8 +45,10 @@ class DecideReply(Reply):
     goals: list[GoalOptions]
 
 
+_TOOLS = "\n".join(f"- {name}: {tool.description}" for name, tool in ACTIONS.items())
+
 DECIDE = Prompt(
-    """
+    f"""
 You steer a search. Each goal below has a tree of attempts and no answer yet; one of the kind findings \
 seeks more on its question than it has. For every goal, give \
 your best move for each of three operations, and rate it. Code then takes the one with the highest \
@@ -68,12 +71,7 @@ Ratings run from 0 (none) to 3 (high):
 - risk: the chance of being misled, by a namesake, a weak or outdated source or an unproven guess.
 
 Tools for exploit and explore:
-- search: text is a query, in the words that the wanted page would use, with no operators. If \
-queries keep failing, change the approach (another clue, fewer words, another language, the page \
-that would list the thing), not just the wording.
-- open: read a listed page, by its number; text says what to look for. Prefer this to a new search \
-when a result looks right but only part of it was seen, or when a link leads on.
-- find: look for other words within a page that is marked as opened.
+{_TOOLS}
 
 An action that was tried already is refused. Heed the failure cues. Where facts are in dispute, look \
 for an independent or more authoritative source. In relies_on, list the facts that the action would \

@@ -34,9 +34,9 @@ the statement, or name another member of a set that may have several.
 Today is {{ today }}.
 
 <data>
-{% for contrast in contrasts %}
-Statement {{ loop.index }}: {{ contrast.statement | clip(600) }}
-  {% for quote in contrast.quotes[:6] %}
+{% for item in items %}
+Statement {{ loop.index }}: {{ item.statement | clip(600) }}
+  {% for quote in item.quotes[:6] %}
   Quote from "{{ quote.source.title | clip(100) }}"{% if quote.heading %}, section "{{ quote.heading | clip(80) }}"{% endif %} ({{ quote.source.published or "undated" }}): {{ quote.text | clip(1200) }}
   {% endfor %}
 {% endfor %}

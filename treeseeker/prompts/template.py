@@ -58,3 +58,7 @@ def out_of_range(numbers: Mapping[str, tuple[list[int], int]]) -> str | None:
                 allowed = f"they run from 1 to {count}" if count else "none is listed"
                 return f"there is no {name} {number}: {allowed}"
     return None
+
+
+def given(*numbers: int | None) -> list[int]:
+    return [number for number in numbers if number is not None]

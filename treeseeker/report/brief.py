@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from treeseeker.report.plain import escaped
-from treeseeker.report.result import Section, Statement
+from treeseeker.report.schema import Section, Statement
 
 INFERENCE = "(inference)"
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from treeseeker.report.result import Verdict
+from treeseeker.report.schema import Verdict
 
 _GRAVEST_FIRST = ["contradicted", "disputed", "no_evidence", "supported", "not_checkable"]
 

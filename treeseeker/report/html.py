@@ -13,7 +13,7 @@ from markupsafe import Markup
 from treeseeker.report import brief, draft, links, outline, phrases
 from treeseeker.report.plain import plain
 from treeseeker.report.replay import replay
-from treeseeker.report.result import Result
+from treeseeker.report.schema import ResultData
 from treeseeker.state.facts import Quote
 from treeseeker.state.run import Event, Run
 
@@ -42,7 +42,7 @@ class ShownEvidence:
         return (text.rpartition(" ")[0] or text) + " …" if len(text) >= _CUT_CONTEXT else text
 
 
-def as_page(result: Result, run: Run | None = None, events: Iterable[Event] = ()) -> str:
+def as_page(result: ResultData, run: Run | None = None, events: Iterable[Event] = ()) -> str:
     """The run adds the text around each quote, and the trees."""
     style, script = _asset("page.css") + _asset("trees.css"), _asset("page.js")
     template = _templates().get_template("page.html")
@@ -58,13 +58,13 @@ def as_page(result: Result, run: Run | None = None, events: Iterable[Event] = ()
     )
 
 
-def as_fragment(result: Result) -> str:
+def as_fragment(result: ResultData) -> str:
     """With no script and no style sheet, which would reach the rest of the notebook."""
     template = _templates().get_template("notebook.html")
     return template.render(result=result, exhibits=_exhibits(result, None))
 
 
-def _exhibits(result: Result, run: Run | None) -> dict[str, ShownEvidence]:
+def _exhibits(result: ResultData, run: Run | None) -> dict[str, ShownEvidence]:
     found = {}
     for item in result.evidence:
         kept = run.evidence.get(item.id) if run else None

@@ -4,23 +4,23 @@ from treeseeker.report import phrases
 from treeseeker.report.brief import brief_markdown
 from treeseeker.report.outline import Item, sections
 from treeseeker.report.plain import escaped
-from treeseeker.report.result import Result
+from treeseeker.report.schema import ResultData
 
 
-def as_markdown(result: Result) -> str:
+def as_markdown(result: ResultData) -> str:
     """For a reply in a conversation, where the question is already known."""
     lineage = [f"{escaped(phrases.lineage(result))}."] if result.parent_run_id else []
     return "\n\n".join(_blocks(result, "##" if result.sections else "###") + lineage)
 
 
-def as_document(result: Result) -> str:
+def as_document(result: ResultData) -> str:
     """For a file that stands alone."""
     title = f"# {escaped(phrases.title(result))}"
     account = escaped(f"{phrases.lineage(result)}: {phrases.cost(result.usage)}")
     return "\n\n".join([title, *_blocks(result, "##"), account])
 
 
-def _blocks(result: Result, level: str) -> list[str]:
+def _blocks(result: ResultData, level: str) -> list[str]:
     partial = " (partial)" * (result.status == "partial" and bool(result.answer))
     blocks = [f"**{escaped(phrases.headline(result))}**{partial}", *phrases.notes(result)]
     if result.sections:

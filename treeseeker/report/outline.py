@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from treeseeker.report import phrases
 from treeseeker.report.brief import INFERENCE, marks
-from treeseeker.report.result import Claim, FileFinding, Result, Statement, Verdict
+from treeseeker.report.schema import Claim, FileFinding, ResultData, Statement, Verdict
 from treeseeker.state.facts import Source
 
 
@@ -23,28 +23,28 @@ def cited(statements: list[Statement]) -> str:
     return " ".join(f"{said.text} {marks(said.evidence) or INFERENCE}" for said in statements)
 
 
-def listed_claims(result: Result) -> list[Claim]:
+def listed_claims(result: ResultData) -> list[Claim]:
     """Verdicts, briefs, files and fields already show every claim in its place."""
     return (
         [] if result.verdicts or result.sections or result.files or result.data else result.claims
     )
 
 
-def contradicts(result: Result) -> bool:
+def contradicts(result: ResultData) -> bool:
     """Such a check is `answered`, but must not look like good news."""
     return any(verdict.verdict == "contradicted" for verdict in result.verdicts)
 
 
-def files_by_concern(result: Result) -> list[FileFinding]:
+def files_by_concern(result: ResultData) -> list[FileFinding]:
     order = ["differing", "unreadable", "uncompared", "agreeing", "silent"]
     return sorted(result.files, key=lambda file: order.index(file.outcome))
 
 
-def sources(result: Result, ids: list[str]) -> list[Source]:
+def sources(result: ResultData, ids: list[str]) -> list[Source]:
     return [item.source for item in result.evidence if item.id in ids]
 
 
-def sections(result: Result) -> Iterator[tuple[str, list[Item]]]:
+def sections(result: ResultData) -> Iterator[tuple[str, list[Item]]]:
     """Only those that have something in them. A brief's own sections go before these."""
     found = {
         "Changes": [
@@ -102,7 +102,7 @@ def _marked(text: str, ids: list[str]) -> str:
     return f"{text} {marks(ids)}".strip()
 
 
-def _said(result: Result, ids: list[str]) -> list[str]:
+def _said(result: ResultData, ids: list[str]) -> list[str]:
     by_statement: dict[str, list[str]] = {}
     for item in result.evidence:
         if item.id in ids:
@@ -110,7 +110,7 @@ def _said(result: Result, ids: list[str]) -> list[str]:
     return [_marked(statement, ids) for statement, ids in by_statement.items()]
 
 
-def _field(result: Result, name: str, value: object) -> Item:
+def _field(result: ResultData, name: str, value: object) -> Item:
     support = result.fields.get(name)
     is_doubtful = support and support.status in ("partial", "failed")
     return Item(
@@ -128,7 +128,7 @@ def _verdict(verdict: Verdict) -> Item:
     return Item(text, details, tag=phrases.spoken(verdict.verdict))
 
 
-def _file(result: Result, file: FileFinding) -> Item:
+def _file(result: ResultData, file: FileFinding) -> Item:
     def side(value: str, ids: list[str]) -> str:
         labels = (phrases.label(s) or phrases.place(s.uri) for s in sources(result, ids))
         where = "; ".join(dict.fromkeys(labels))

@@ -5,7 +5,7 @@ from collections import Counter
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
-from treeseeker.report.result import Claim, Result
+from treeseeker.report.schema import Claim, ResultData
 from treeseeker.state.facts import Source
 from treeseeker.state.usage import Usage
 
@@ -68,15 +68,15 @@ def address(source: Source) -> str:
     return "" if source.kind == "user" else place(source.uri)
 
 
-def headline(result: Result) -> str:
+def headline(result: ResultData) -> str:
     return result.answer or _NO_ANSWER.get(result.status, result.status.capitalize())
 
 
-def stop_note(result: Result) -> str | None:
+def stop_note(result: ResultData) -> str | None:
     return _STOPS.get(result.stop_reason) if result.status != "answered" else None
 
 
-def refresh_note(result: Result) -> str | None:
+def refresh_note(result: ResultData) -> str | None:
     if result.changed is None:
         return None
     kinds = Counter(change.kind for change in result.changes)
@@ -89,12 +89,12 @@ def refresh_note(result: Result) -> str | None:
     return note + f" {unchecked} could not be checked." * bool(unchecked)
 
 
-def notes(result: Result) -> list[str]:
+def notes(result: ResultData) -> list[str]:
     """What belongs right under the answer."""
     return list(filter(None, [refresh_note(result), stop_note(result)]))
 
 
-def lineage(result: Result) -> str:
+def lineage(result: ResultData) -> str:
     parent = f" (from run {result.parent_run_id})" if result.parent_run_id else ""
     return f"Run {result.run_id}{parent}"
 
@@ -113,7 +113,7 @@ def value(data: object) -> str:
     return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, default=str)
 
 
-def standing(claim: Claim, result: Result) -> str:
+def standing(claim: Claim, result: ResultData) -> str:
     if not claim.verified:
         return "UNVERIFIED"
     if claim.derivation:
@@ -135,6 +135,6 @@ def cost(usage: Usage) -> str:
     return ", ".join(filter(None, parts))
 
 
-def title(result: Result) -> str:
+def title(result: ResultData) -> str:
     """A check's question is the whole draft."""
     return "Check of a draft" if result.verdicts else result.question

@@ -11,7 +11,7 @@ from rich.text import Text
 from treeseeker.report import brief, phrases
 from treeseeker.report.outline import Item, cited, contradicts, sections
 from treeseeker.report.plain import one_line
-from treeseeker.report.result import Result
+from treeseeker.report.schema import ResultData
 
 _COLOURS = {"answered": "green", "partial": "yellow", "not_found": "yellow", "failed": "red"}
 _TAGS = {
@@ -22,7 +22,7 @@ _TAGS = {
 _MARK = re.compile(r"\[E\d+\]")
 
 
-def print_result(result: Result, console: Console) -> None:
+def print_result(result: ResultData, console: Console) -> None:
     def line(text: Text | str = "", indent: int = 0) -> None:
         # The terminal wraps long lines itself, which keeps quotes and addresses fit to copy.
         console.print(Text.assemble(" " * indent, text), soft_wrap=True)

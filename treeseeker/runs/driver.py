@@ -14,6 +14,7 @@ from treeseeker.graph.channels import Json
 from treeseeker.graph.opening import Start, budget_for_job, new_run_id, open_run
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.wiring import GRAPH_VERSION, RECURSION_LIMIT, Graph, wire
+from treeseeker.jobs import lineage
 from treeseeker.report.result import Result
 from treeseeker.runs.checkpoints import LatestOnlySaver, saver_at
 from treeseeker.runs.record import Record
@@ -21,7 +22,6 @@ from treeseeker.runs.requests import RunRequest
 from treeseeker.runs.resuming import kept_settings
 from treeseeker.runs.store import RunStore
 from treeseeker.settings import RunOptions
-from treeseeker.state import lineage
 from treeseeker.state.goals import AS_ASKED
 from treeseeker.state.jobs import Amendment
 from treeseeker.state.run import Event, Run
@@ -62,12 +62,12 @@ class Driver:
         self._listener = listener
         self._store = RunStore(resources.settings.home)
 
-    async def start(self, order: RunRequest, id: str | None = None) -> Result:
-        return await self._begin(self._opened(order, id), [])
+    async def start(self, request: RunRequest, id: str | None = None) -> Result:
+        return await self._begin(self._opened(request, id), [])
 
-    async def follow_up(self, parent: Record, order: RunRequest) -> Result:
+    async def follow_up(self, parent: Record, request: RunRequest) -> Result:
         answer = parent.result.answer if parent.result else None
-        run = lineage.followed_up(parent.run, self._opened(order), answer)
+        run = lineage.followed_up(parent.run, self._opened(request), answer)
         return await self._begin(run, parent.events)
 
     async def amend(self, parent: Record, amendment: Amendment) -> Result:
@@ -79,11 +79,11 @@ class Driver:
             await asyncio.to_thread(self._store.delete, fresh.id)
             raise
 
-    def _opened(self, order: RunRequest, id: str | None = None) -> Run:
+    def _opened(self, request: RunRequest, id: str | None = None) -> Run:
         settings = self._resources.settings
-        run = open_run(id or new_run_id(), order.question, settings, RunOptions())
-        run.job, run.barred = order.job.model_copy(deep=True), order.barred
-        run.budget = budget_for_job(settings, order.job)
+        run = open_run(id or new_run_id(), request.question, settings, RunOptions())
+        run.job, run.barred = request.job.model_copy(deep=True), request.barred
+        run.budget = budget_for_job(settings, request.job)
         return run
 
     async def _begin(self, run: Run, earlier: list[Event]) -> Result:

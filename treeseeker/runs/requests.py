@@ -8,9 +8,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from treeseeker.errors import ReadError, SettingsError
+from treeseeker.jobs.fields import fields_of
 from treeseeker.paths import expanded
 from treeseeker.state.jobs import JobSpec
-from treeseeker.state.wanted import fields_of
 from treeseeker.text.user_input import checked_question, checked_text
 from treeseeker.text.words import tokens
 

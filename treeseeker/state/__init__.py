@@ -1,1 +1,1 @@
-"""The books of a run: goals, trees, facts, repair and views. No I/O and no model."""
+"""The data of a run and its pure rules: goals, trees, facts, repair. No I/O and no model."""

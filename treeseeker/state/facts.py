@@ -48,7 +48,7 @@ class Quote(BaseModel):
         return f"{self.source.title}\n{self.heading or ''}\n{self.text}"
 
     def is_copy_of(self, other: "Quote") -> bool:
-        """Whether two quotes for one value are one voice: the same page, or the same text."""
+        """Whether two quotes for one value count as one source: the same page, or the same text."""
         if self.source.uri == other.source.uri or (self.digest and self.digest == other.digest):
             return True
         mine, theirs = (tokens(f"{q.before} {q.text} {q.after}") for q in (self, other))
@@ -112,9 +112,9 @@ class FactDispute(BaseModel):
 
 
 def independent(quotes: Iterable[Quote]) -> list[Quote]:
-    """One quote for each voice."""
-    independent_sources: list[Quote] = []
+    """The quotes, less those that are copies of an earlier one."""
+    kept: list[Quote] = []
     for quote in quotes:
-        if not any(quote.is_copy_of(voice) for voice in independent_sources):
-            independent_sources.append(quote)
-    return independent_sources
+        if not any(quote.is_copy_of(other) for other in kept):
+            kept.append(quote)
+    return kept

@@ -7,7 +7,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from treeseeker.state.facts import USER, Source
-from treeseeker.state.trees import Intent, Tree
+from treeseeker.state.trees import Intent, Node, Tree
+from treeseeker.text.words import within
 
 Kind = Literal["value", "list", "yes_no", "derived", "identification", "findings"]
 Where = Literal["any", "documents", "web"]
@@ -124,6 +125,11 @@ class Goal(GoalSpec):
         return self.fill(self.question)
 
     @property
+    def inputs(self) -> list[str]:
+        """The answers that it was opened with."""
+        return [self.case.inputs[id] for id in self.depends_on] if self.case else []
+
+    @property
     def grounds(self) -> list[str]:
         """The facts that the question in hand rests on."""
         return self.case.premises if self.case else self.premises
@@ -143,3 +149,13 @@ class Goal(GoalSpec):
 
     def fill(self, text: str) -> str:
         return self.case.fill(text) if self.case else text
+
+
+def hypotheses(goal: Goal, candidate: str) -> list[Node]:
+    return [
+        node
+        for node in goal.tree.values()
+        if node.intent.kind == "hypothesis"
+        and node.status != "withdrawn"
+        and within(node.intent.text, candidate)
+    ]

@@ -1,5 +1,6 @@
 """What a run is for. Every job shares the search, and differs in its plan and its result."""
 
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
@@ -54,8 +55,23 @@ class Comparison(BaseModel):
     """Otherwise the files are compared with each other."""
 
 
+@dataclass(frozen=True)
+class JobRules:
+    """How a job sets the shared search."""
+
+    fact_scope: Literal["run", "goal"] = "run"
+    """Where facts merge and conflict. With "goal", each source speaks for itself."""
+    challenges: bool = False
+    """Whether facts with one source are tested before the result is written."""
+    replans: bool = False
+    """Whether a plan that stalls is revised, and the question then searched as asked."""
+    one_look_per_file: bool = False
+    """Whether a goal that aims at one file ends after its planned steps."""
+
+
 class JobSpec(BaseModel):
-    kind: Literal["answer", "typed", "check", "brief", "compare"] = "answer"
+    kind: str = "answer"
+    """The job's name in `jobs.registry`."""
     wanted: list[FieldSpec] = []
     length: Length | None = None
     sentences: list[str] = []

@@ -3,16 +3,11 @@
 from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Case, Goal, GoalSpec
+from treeseeker.state.facts import Fact
+from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Goal, GoalSpec
 from treeseeker.state.run import Run
-from treeseeker.state.trees import Action, Intent, Node
-from treeseeker.text.urls import strip_urls, urls_in
-from treeseeker.text.words import same_words, unique
-
-MAX_MEMBERS = 12
-"""Members of a list that each get a goal."""
-MAX_RIVALS = 3
-"""Rival answers of one goal that its dependants follow."""
+from treeseeker.text.urls import urls_in
+from treeseeker.text.words import unique
 
 
 def references(spec: GoalSpec) -> list[str]:
@@ -86,19 +81,6 @@ def current(run: Run) -> list[Goal]:
     return [goal for goal in run.goals.values() if (goal.origin or goal.id) in ids and goal.in_plan]
 
 
-def redraw(run: Run, specs: Sequence[GoalSpec]) -> None:
-    """Put the user's goals in the place of a plan that has not yet been searched."""
-    for goal in newly_planned(run):
-        # A reworded goal is searched in its new words, unless its paths were edited too.
-        for spec in specs:
-            if spec.paths == goal.paths and spec.question != goal.question:
-                spec.paths = []
-        for member in family(run, goal):
-            del run.goals[member.id]
-    adopt(run, specs)
-    advance(run)
-
-
 def family(run: Run, goal: Goal) -> list[Goal]:
     """A planned goal and the goals that work its other cases."""
     return [g for g in run.goals.values() if goal.id in (g.id, g.origin) and g.in_plan]
@@ -133,89 +115,8 @@ def gaps(run: Run, goal: Goal) -> list[str]:
     return missing if is_plural(run, goal) else []
 
 
-def cases(run: Run, goal: Goal) -> list[Case]:
-    """Each consistent choice among the answers that the goal depends on."""
-    found = [Case(premises=goal.premises)]
-    for id in goal.depends_on:
-        choices = _choices(run, run.goals[id], whole=goal.kind == "derived")
-        found = [
-            Case(
-                inputs=case.inputs | choice.inputs,
-                premises=unique(case.premises + choice.premises),
-                unknowns=unique(case.unknowns + choice.unknowns),
-            )
-            for case in found
-            for choice in choices
-            if all(case.inputs.get(key, value) == value for key, value in choice.inputs.items())
-        ][:MAX_MEMBERS]
-    return found
-
-
-def _choices(run: Run, source: Goal, *, whole: bool) -> list[Case]:
-    choices = [
-        Case(
-            inputs=(member.case.inputs if member.case else {}) | {source.id: answer.value},
-            premises=member.grounds + answer.facts,
-            unknowns=answer.unknowns + gaps(run, source),
-        )
-        for member, answer in answers(run, source)
-    ]
-    if not is_plural(run, source):
-        return choices[:MAX_RIVALS]
-    if whole:
-        values = ", ".join(choice.inputs[source.id] for choice in choices)
-        premises = unique(fact for choice in choices for fact in choice.premises)
-        unknowns = unique(unknown for choice in choices for unknown in choice.unknowns)
-        return [Case(inputs={source.id: values}, premises=premises, unknowns=unknowns)]
-    if len(choices) > MAX_MEMBERS:
-        for choice in choices:
-            choice.unknowns.append(f"only {MAX_MEMBERS} of {len(choices)} members were followed")
-    return choices[:MAX_MEMBERS]
-
-
-def advance(run: Run) -> None:
-    """Open each goal whose dependencies are answered, with a goal of its own for every case."""
-    for goal in planned(run):
-        if not all(is_answered(run, run.goals[id]) for id in goal.depends_on):
-            continue
-        wanted = cases(run, goal)
-        if goal.kind == "derived" and goal.case and goal.case not in wanted:
-            goal.case, goal.answers, goal.status = None, [], "waiting"  # An operand was added.
-        members = family(run, goal)
-        covered = [member.case.inputs for member in members if member.case]
-        new = [case for case in wanted if case.inputs not in covered]
-        if goal.case is None and len(new) == len(members) == 1:
-            _open(run, goal, new[0])
-            continue
-        if goal.case is None and wanted:
-            goal.status = "delegated"
-        for case in new:
-            number = sum(other.origin == goal.id for other in run.goals.values()) + 1
-            spec = goal.model_dump(include=set(GoalSpec.model_fields))
-            member = Goal(id=f"{goal.id}.{number}", origin=goal.id, premises=case.premises, **spec)
-            run.goals[member.id] = member
-            _open(run, member, case)
-
-
-def _open(run: Run, goal: Goal, case: Case) -> None:
-    goal.case, goal.status, goal.stalls = case, "open", 0
-    run.log("goal_opened", goal=goal.id, question=goal.asked)
-    if goal.kind == "derived":
-        return
-    pages = [] if goal.depends_on or goal.file else question_pages(run)
-    starts = [(Intent(kind="source", text=uri), Action(tool="open", uri=uri)) for uri in pages]
-    for path in goal.paths or [Intent(kind="query", text=goal.question)]:
-        text = case.fill(path.text)
-        query = strip_urls(text) or strip_urls(goal.asked) or goal.asked
-        action = Action(tool="find" if goal.file else "search", text=query, uri=goal.file or "")
-        starts.append((Intent(kind=path.kind, text=text), action))
-    for intent, action in starts:
-        node = Node(id=run.next_node_id(), intent=intent, action=action, premises=case.premises)
-        goal.tree[node.id] = node
-
-
 def question_pages(run: Run) -> list[str]:
-    written = unique(urls_in(run.question if run.job.kind != "check" else ""))[:3]
+    written = unique(urls_in("" if run.job.sentences else run.question))[:3]
     return [uri if "://" in uri else f"https://{uri}" for uri in written]
 
 
@@ -245,27 +146,12 @@ def frontier(run: Run) -> list[Goal]:
     return sorted(goals, key=lambda goal: goal.visited)[: run.budget.frontier]
 
 
-def wake_if_stalled(run: Run) -> None:
-    """Search for the question as asked, so that a bad plan does no worse than none."""
-    goal = run.goals[AS_ASKED]
-    if run.job.kind != "answer" or goal.status not in ("dormant", "waiting"):
-        return
-    tried = any(same_words(other.asked, run.topic) and other.tree for other in newly_planned(run))
-    used = [answers(run, run.goals[id]) for id in REFERENCE.findall(run.restated or "")]
-    if all(used) and not (tried or frontier(run) or is_complete(run)):
-        goal.question = run.topic
-        _open(run, goal, Case(premises=unique(id for found in used for id in found[0][1].facts)))
-
-
 def unanswerable(run: Run) -> list[Goal]:
     """Planned goals that ended with no answer, and that no revision has yet considered."""
     return [
         goal
         for goal in planned(run)
-        if run.job.kind == "answer"
-        and not goal.replanned
-        and is_settled(run, goal)
-        and not answers(run, goal)
+        if not goal.replanned and is_settled(run, goal) and not answers(run, goal)
     ]
 
 
@@ -282,3 +168,15 @@ def revise(run: Run, replaced: Sequence[Goal], specs: Sequence[GoalSpec], on: li
     for member in [member for goal in replaced for member in family(run, goal)]:
         member.status, member.shelved_on = "shelved", on
     adopt(run, specs, on)
+
+
+def support(run: Run) -> list[Fact]:
+    """The facts that the answer rests on, earliest first.
+
+    With no answer, those on which the search got stuck: a wrong premise is a common cause.
+    """
+    ids = [id for goal, answer in final_answers(run) for id in goal.grounds + answer.facts]
+    if not is_complete(run):
+        stuck = [goal for goal in current(run) if goal.status == "exhausted"]
+        ids += [id for goal in stuck for id in goal.grounds]
+    return [run.facts[id] for id in unique(ids)]

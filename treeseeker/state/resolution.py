@@ -5,9 +5,8 @@ from typing import Literal
 
 from treeseeker.state import plan
 from treeseeker.state.derivation import Formula, Operand
-from treeseeker.state.goals import AS_ASKED, Answer, Goal
-from treeseeker.state.jobs import Length
-from treeseeker.state.memory import hypotheses
+from treeseeker.state.goals import AS_ASKED, Answer, Goal, hypotheses
+from treeseeker.state.jobs import JobRules, Length
 from treeseeker.state.repair import substituted
 from treeseeker.state.run import Run
 from treeseeker.state.trees import descendants, taken, untried
@@ -44,7 +43,7 @@ def candidates(goal: Goal) -> list[Candidate]:
     return sorted(rows, key=lambda row: ("refuted" in row.cells, -row.cells.count("supported")))
 
 
-def resolve(run: Run, goal: Goal) -> None:
+def resolve(run: Run, goal: Goal, rules: JobRules) -> None:
     """Accept what the goal's quotes bear out, then close it if it is done or out of patience."""
     if goal.kind == "identification":
         _identify(run, goal)
@@ -56,7 +55,7 @@ def resolve(run: Run, goal: Goal) -> None:
     is_done = goal.status == "open" and goal.proposals and is_whole
     if goal.answers and (is_done or goal.status == "exhausted"):
         close(run, goal)
-    elif goal.status == "open" and _is_spent(run, goal):
+    elif goal.status == "open" and _is_spent(run, goal, rules):
         give_up(run, goal)
     goal.proposals = []
 
@@ -121,7 +120,7 @@ def _rule_out(run: Run, goal: Goal, candidate: str, constraint: int, fact: str) 
         run.log("ruled_out", goal=goal.id, node=root.id, cue=cue)
 
 
-def _is_spent(run: Run, goal: Goal) -> bool:
+def _is_spent(run: Run, goal: Goal, rules: JobRules) -> bool:
     # An identification is the whole of a hard question, and starts with many misses.
     if goal.kind == "identification":
         return goal.stalls >= run.budget.patience * 2
@@ -131,7 +130,7 @@ def _is_spent(run: Run, goal: Goal) -> bool:
     if goal.kind == "findings":
         is_dry = goal.stalls >= _FINDINGS_PATIENCE and not untried(goal.tree)
         return is_dry or steps >= _FINDINGS_STEPS[run.job.length or "page"]
-    if goal.file and run.job.kind == "compare":  # One look ranks every passage of the file.
+    if goal.file and rules.one_look_per_file:
         return not untried(goal.tree)
     is_alone = goal.id == AS_ASKED or len(plan.newly_planned(run)) == 1
     return goal.stalls >= run.budget.patience or (

@@ -104,8 +104,8 @@ class Run(BaseModel):
 
     @property
     def topic(self) -> str:
-        """The question as judges are given it."""
-        if self.job.kind == "check":
+        """The question as prompts give it. A draft is no question, and is too long to repeat."""
+        if self.job.sentences:
             return _CHECKING
         if not self.restated:
             return self.question
@@ -174,3 +174,8 @@ class Run(BaseModel):
 
     def open_disputes(self) -> list[FactDispute]:
         return [dispute for dispute in self.disputes if self.stands(dispute.facts)]
+
+    def refuted(self) -> list[tuple[Fact, Quote]]:
+        """The facts that proved wrong, once for each of their quotes."""
+        fallen = (fact for fact in self.facts.values() if fact.fell_to in ("conflict", "user"))
+        return [(fact, item.quote) for fact in fallen for item in self.evidence_for(fact.id)]

@@ -13,7 +13,8 @@ class Intent(BaseModel):
 
 
 class Action(BaseModel):
-    tool: Literal["search", "open", "find"]
+    tool: str
+    """Its name in `tools.actions`."""
     text: str = ""
     """The query, or the words to look for in a page."""
     uri: str = ""
@@ -24,9 +25,9 @@ class Action(BaseModel):
         return self.tool == "open" or set(tokens(self.text)) == set(tokens(other.text))
 
     def __str__(self) -> str:
-        if self.tool == "search":
-            return f'search "{self.text}"'
-        return f"open {self.uri}" if self.tool == "open" else f'find "{self.text}" in {self.uri}'
+        if self.tool == "open":
+            return f"open {self.uri}"
+        return f'{self.tool} "{self.text}"' + f" in {self.uri}" * bool(self.uri)
 
 
 class Lead(BaseModel):

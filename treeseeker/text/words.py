@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import pairwise
@@ -57,9 +58,15 @@ def most_relevant(query: str, items: Iterable[T], text: Callable[[T], str], limi
     """The items that share most with the query. Rare terms count more; ties keep their order."""
     wanted = terms(query)
     shared = [(item, wanted & terms(text(item))) for item in items]
-    holders = {term: sum(term in has for _, has in shared) for term in wanted}
-    shared.sort(key=lambda pair: -sum(holders[term] ** -0.5 for term in sorted(pair[1])))
+    weight = by_rarity(has for _, has in shared)
+    shared.sort(key=lambda pair: -weight(pair[1]))
     return [item for item, _ in shared[:limit]]
+
+
+def by_rarity(held: Iterable[frozenset[str]]) -> Callable[[frozenset[str]], float]:
+    """Weighs a set of terms: the fewer of these sets hold a term, the more it counts."""
+    holders = Counter(term for has in held for term in has)
+    return lambda found: sum(holders[term] ** -0.5 for term in sorted(found))
 
 
 def contains(text: str, phrase: str) -> bool:

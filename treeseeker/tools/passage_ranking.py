@@ -94,3 +94,14 @@ def page_leads(document: Document, uri: str, query: str) -> list[Lead]:
         Lead(uri=uri, title=clip(document.title, 120), origin="page"),
         *(Lead(uri=link.url, title=clip(link.text, 120), origin="link") for link in best),
     ]
+
+
+def gist(excerpt: Excerpt, focus: str, max_characters: int) -> str:
+    """The opening sentence and the most relevant others that fit, in their order."""
+    shown = excerpt.shown
+    kept, left = [0], max_characters - len(shown[0])
+    for number in most_relevant(focus, range(1, len(shown)), excerpt.sentence, len(shown)):
+        if len(shown[number]) < left:
+            kept.append(number)
+            left -= len(shown[number]) + 1
+    return " ".join(shown[number] for number in sorted(kept))

@@ -8,21 +8,21 @@ from treeseeker.evaluation.baselines.compact import CompactPrompts
 from treeseeker.evaluation.baselines.full import FullPrompts
 from treeseeker.evaluation.baselines.prompt_set import Move, PromptSet, Report, Turn
 from treeseeker.evaluation.baselines.run import BaselineRun
-from treeseeker.state.views import MAX_TRIED
+from treeseeker.nodes.treesearch.tree_view import MAX_TRIED
 
 
 async def single_shot(baseline: BaselineRun) -> Turn | None:
     """One search for the question as asked, and one reading."""
-    result = await baseline.act(Move("search", baseline.brief.question))
-    return await baseline.ask("only", baseline.prompts.single_shot(baseline.brief, result))
+    result = await baseline.act(Move("search", baseline.topic.question))
+    return await baseline.ask("only", baseline.prompts.single_shot(baseline.topic, result))
 
 
 async def react(baseline: BaselineRun) -> Turn | None:
     """The whole trajectory in every prompt. It is only appended to, so its start stays cached."""
-    prompts, brief = baseline.prompts, baseline.brief
-    messages = fitting = prompts.react(brief)
+    prompts, topic = baseline.prompts, baseline.topic
+    messages = as_expected_type = prompts.react(topic)
     if (result := baseline.opening_result()).leads:
-        messages = [*messages, prompts.observation(brief, result)]
+        messages = [*messages, prompts.observation(topic, result)]
     while baseline.may_go_on():
         turn = await baseline.ask("next" if baseline.run.rounds else "first", messages)
         if turn is None:
@@ -30,22 +30,22 @@ async def react(baseline: BaselineRun) -> Turn | None:
         if turn.move().action == "answer":
             return turn
         result = await baseline.act(turn.move(), skip_seen=True)
-        fitting = messages
+        as_expected_type = messages
         messages = [
             *messages,
             AIMessage(turn.model_dump_json()),
-            prompts.observation(brief, result),
+            prompts.observation(topic, result),
         ]
     # A trajectory that has outgrown the context or the budget answers without its last step.
-    return await _conclude(baseline, messages) or await _conclude(baseline, fitting)
+    return await _conclude(baseline, messages) or await _conclude(baseline, as_expected_type)
 
 
 async def rolling_report(baseline: BaselineRun) -> Turn | None:
     """One report, rewritten after every step, with a list of its sources but no link to them."""
-    prompts, brief = baseline.prompts, baseline.brief
+    prompts, topic = baseline.prompts, baseline.topic
     report, result = Report(), baseline.opening_result()
     while baseline.may_go_on():
-        messages = prompts.rolling_report(brief, report, result)
+        messages = prompts.rolling_report(topic, report, result)
         turn = await baseline.ask("next" if baseline.run.rounds else "first", messages)
         if turn is None:
             break
@@ -54,7 +54,7 @@ async def rolling_report(baseline: BaselineRun) -> Turn | None:
         result = await baseline.act(move)
         sources = {page: baseline.title(page) for page in move.sources or []}
         report = Report(move.notes, sources, [str(a) for a in baseline.tried[-MAX_TRIED:]])
-    return await _conclude(baseline, prompts.rolling_report(brief, report, result))
+    return await _conclude(baseline, prompts.rolling_report(topic, report, result))
 
 
 async def _conclude(baseline: BaselineRun, messages: list[BaseMessage]) -> Turn | None:

@@ -10,10 +10,11 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from pydantic import Field
 
 from treeseeker.evaluation.baselines.prompt_set import Move, Report, Stage, ToolResult, Turn
-from treeseeker.judges.interface import Topic
+from treeseeker.nodes.asking import Topic
 from treeseeker.prompts.template import inert
 from treeseeker.state.steps import Excerpt
-from treeseeker.text.words import clip, most_relevant
+from treeseeker.text.words import clip
+from treeseeker.tools.passage_ranking import gist
 
 MAX_PASSAGES = 3
 PASSAGE_CHARACTERS = 700
@@ -151,17 +152,6 @@ _REACT = _stepwise_lesson(f"Note what the results show. {_RULE}", keeps_report=F
 _REPORT = _stepwise_lesson(f"Add what the results show to your notes. {_RULE}", keeps_report=True)
 
 
-def _gist(excerpt: Excerpt, focus: str, room: int) -> str:
-    """The opening sentence and the most relevant others, in their order."""
-    sentences = excerpt.shown
-    kept, left = [0], room - len(sentences[0])
-    for number in most_relevant(focus, range(1, len(sentences)), excerpt.sentence, len(sentences)):
-        if len(sentences[number]) < left:
-            kept.append(number)
-            left -= len(sentences[number]) + 1
-    return clip(" ".join(sentences[number] for number in sorted(kept)), room)
-
-
 class CompactPrompts:
     max_output = 120
     heeds_refusals = False
@@ -179,20 +169,20 @@ class CompactPrompts:
         found, left = [], STEP_CHARACTERS
         for place, excerpt in enumerate(chosen, 1):
             # Earlier results get more, but each later one keeps room for a sentence or two.
-            room = min(PASSAGE_CHARACTERS, left - 300 * (len(chosen) - place))
-            found.append((excerpt, _gist(excerpt, focus, room)))
+            max_characters = min(PASSAGE_CHARACTERS, left - 300 * (len(chosen) - place))
+            found.append((excerpt, clip(gist(excerpt, focus, max_characters), max_characters)))
             left -= len(found[-1][1])
         return found
 
-    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]:
-        return [*_SINGLE_SHOT, self.observation(brief, result)]
+    def single_shot(self, topic: Topic, result: ToolResult) -> list[BaseMessage]:
+        return [*_SINGLE_SHOT, self.observation(topic, result)]
 
-    def react(self, brief: Topic) -> list[BaseMessage]:
-        return [*_REACT, _asking(brief.question)]
+    def react(self, topic: Topic) -> list[BaseMessage]:
+        return [*_REACT, _asking(topic.question)]
 
-    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage:
-        return _asking(brief.question, _results(result))
+    def observation(self, topic: Topic, result: ToolResult) -> BaseMessage:
+        return _asking(topic.question, _results(result))
 
-    def rolling_report(self, brief: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
+    def rolling_report(self, topic: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
         notes = report.text.removeprefix(_NOTHING_YET).strip()
-        return [*_REPORT, _asking(brief.question, _results(result), notes)]
+        return [*_REPORT, _asking(topic.question, _results(result), notes)]

@@ -7,7 +7,7 @@ from langchain_core.messages import BaseMessage
 from pydantic import Field
 
 from treeseeker.evaluation.baselines.prompt_set import Move, Report, Stage, ToolResult, Turn
-from treeseeker.judges.interface import Topic
+from treeseeker.nodes.asking import Topic
 from treeseeker.prompts.template import DATA_RULE, Prompt
 from treeseeker.state.steps import Excerpt
 
@@ -127,14 +127,14 @@ class FullPrompts:
     def narrowed(self, excerpts: Sequence[Excerpt], focus: str) -> list[tuple[Excerpt, str]]:
         return [(e, f"{e.heading}: {e.text}" if e.heading else e.text) for e in excerpts]
 
-    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]:
-        return _SINGLE_SHOT(**vars(brief), result=ToolResult(result.passages, remark=result.remark))
+    def single_shot(self, topic: Topic, result: ToolResult) -> list[BaseMessage]:
+        return _SINGLE_SHOT(**vars(topic), result=ToolResult(result.passages, remark=result.remark))
 
-    def react(self, brief: Topic) -> list[BaseMessage]:
-        return _REACT(**vars(brief))
+    def react(self, topic: Topic) -> list[BaseMessage]:
+        return _REACT(**vars(topic))
 
-    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage:
+    def observation(self, topic: Topic, result: ToolResult) -> BaseMessage:
         return _OBSERVATION(result=result)[-1]
 
-    def rolling_report(self, brief: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
-        return _ROLLING_REPORT(**vars(brief), report=report, result=result)
+    def rolling_report(self, topic: Topic, report: Report, result: ToolResult) -> list[BaseMessage]:
+        return _ROLLING_REPORT(**vars(topic), report=report, result=result)

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from langchain_core.messages import BaseMessage
 
-from treeseeker.judges.interface import Topic
+from treeseeker.nodes.asking import Topic
 from treeseeker.prompts.template import Reply
 from treeseeker.state.facts import Source
 from treeseeker.state.steps import Excerpt
@@ -69,12 +69,12 @@ class PromptSet(Protocol):
     def narrowed(self, excerpts: Sequence[Excerpt], focus: str) -> list[tuple[Excerpt, str]]:
         """The passages to show, each with as much of its text as the model should read."""
 
-    def single_shot(self, brief: Topic, result: ToolResult) -> list[BaseMessage]: ...
+    def single_shot(self, topic: Topic, result: ToolResult) -> list[BaseMessage]: ...
 
-    def react(self, brief: Topic) -> list[BaseMessage]: ...
+    def react(self, topic: Topic) -> list[BaseMessage]: ...
 
-    def observation(self, brief: Topic, result: ToolResult) -> BaseMessage: ...
+    def observation(self, topic: Topic, result: ToolResult) -> BaseMessage: ...
 
     def rolling_report(
-        self, brief: Topic, report: Report, result: ToolResult
+        self, topic: Topic, report: Report, result: ToolResult
     ) -> list[BaseMessage]: ...

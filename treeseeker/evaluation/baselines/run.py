@@ -16,8 +16,8 @@ from treeseeker.evaluation.baselines.prompt_set import (
 )
 from treeseeker.evaluation.outcomes import Attempt
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.deps import brief, metered
-from treeseeker.nodes.run_tools import RESULTS
+from treeseeker.nodes.asking import topic_of
+from treeseeker.nodes.deps import metered
 from treeseeker.prompts.template import out_of_range
 from treeseeker.state import plan
 from treeseeker.state.facts import Source
@@ -29,6 +29,7 @@ from treeseeker.text.urls import strip_urls
 from treeseeker.text.values import states
 from treeseeker.text.words import clip
 from treeseeker.tools import passage_ranking
+from treeseeker.tools.actions import RESULTS
 from treeseeker.tools.toolbox import Toolbox
 
 _NO_ANSWER = ("", "unknown")
@@ -38,7 +39,7 @@ class BaselineRun:
     """It keeps its accounts in a `Run`, so that the budget is enforced as it is for the graph."""
 
     def __init__(self, run: Run, model: Model, tools: Toolbox, prompts: PromptSet) -> None:
-        self.run, self.prompts, self.brief = run, prompts, brief(run)
+        self.run, self.prompts, self.topic = run, prompts, topic_of(run)
         self.tried: list[Action] = []
         self._model, self._tools = model, tools
         self._pages: list[Lead] = []

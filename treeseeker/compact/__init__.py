@@ -1,0 +1,1 @@
+"""The compact profile: the steps that a small model does differently."""

@@ -1,0 +1,117 @@
+"""From a finished run to its result."""
+
+from treeseeker.nodes.deps import Job
+from treeseeker.report.result import Result
+from treeseeker.report.schema import Claim, Dispute, Evidence, Revision, Unresolved
+from treeseeker.state import plan, trees
+from treeseeker.state.drafts import Draft, DraftClaim
+from treeseeker.state.goals import AS_ASKED
+from treeseeker.state.run import Run
+from treeseeker.text.words import unique
+
+
+def result_of(run: Run, job: Job) -> Result:
+    draft = run.draft or Draft()
+    is_refresh = run.baseline is not None
+    restated = [f'The question was taken as: "{run.topic}"'] if run.restated else []
+    common = {
+        "run_id": run.id,
+        "parent_run_id": run.parent_id,
+        "question": run.question,
+        "stop_reason": run.stop_reason or ("resolved" if plan.final_answers(run) else "exhausted"),
+        "claims": [_claim(run, claim) for claim in draft.claims],
+        "revisions": _revisions(run),
+        "disputes": _disputes(run, draft),
+        "unresolved": unresolved_goals(run),
+        "assumptions": unique(restated + draft.assumptions),
+        "warnings": run.warnings,
+        "usage": run.usage,
+        "changed": any(c.kind != "unchecked" for c in run.changes) if is_refresh else None,
+        "changes": run.changes,
+    }
+    result = Result.model_validate(common | job.result(run))
+    result.evidence = [_evidence(run, id) for id in _mentioned(result)]
+    return result
+
+
+def _mentioned(result: Result) -> list[str]:
+    citing = [*result.verdicts, *result.fields.values(), *result.claims, *result.disputes]
+    ids = [id for file in result.files for id in file.evidence + file.other_evidence]
+    ids += [id for item in [*citing, *result.changes] for id in item.model_dump()["evidence"]]
+    ids += [id for r in result.revisions for id in r.old + r.new + r.withdrawn]
+    return unique(ids)
+
+
+def _revisions(run: Run) -> list[Revision]:
+    return [
+        Revision(
+            old=run.facts[revision.old].evidence,
+            new=run.facts[revision.new].evidence if revision.new else [],
+            reason=revision.reason,
+            withdrawn=[id for fact in revision.withdrawn_facts for id in run.facts[fact].evidence],
+        )
+        for revision in run.revisions[run.first_revision :]
+    ]
+
+
+def _disputes(run: Run, draft: Draft) -> list[Dispute]:
+    """A follow-up leaves out those of earlier questions that it does not rest on."""
+    found = (node for goal in plan.current(run) for node in trees.taken(goal.tree))
+    bearing = facts_used(run, draft) | {fact.id for fact in run.held_by(found)}
+    return [
+        Dispute(evidence=_cited(run, dispute.facts), reason=dispute.reason)
+        for dispute in run.open_disputes()
+        if run.first_goal == 1 or bearing & set(dispute.facts)
+    ]
+
+
+def facts_used(run: Run, draft: Draft) -> set[str]:
+    cited = {id for claim in draft.claims for id in claim.facts}
+    return cited | {fact.id for fact in plan.support(run)}
+
+
+def _cited(run: Run, facts: list[str]) -> list[str]:
+    return [evidence.id for fact in facts for evidence in run.evidence_for(fact)]
+
+
+def _claim(run: Run, claim: DraftClaim) -> Claim:
+    facts = [run.facts[id] for id in claim.facts]
+    return Claim(
+        text=claim.translation or claim.text,
+        evidence=_cited(run, claim.facts),
+        verified=claim.verified,
+        independent_sources=min(len(run.independent_sources(fact)) for fact in facts),
+        challenged=all(fact.challenged for fact in facts),
+        derivation=claim.derivation,
+    )
+
+
+def _evidence(run: Run, id: str) -> Evidence:
+    evidence = run.evidence[id]
+    return Evidence(
+        id=id,
+        statement=run.facts[evidence.fact].statement,
+        quote=evidence.quote.text,
+        status=evidence.status,
+        source=evidence.quote.source,
+    )
+
+
+def unresolved_goals(run: Run) -> list[Unresolved]:
+    found = []
+    for goal in plan.current(run):
+        is_moot = goal.id == AS_ASKED and plan.is_complete(run)
+        if goal.status not in ("open", "exhausted", "resolved") or is_moot:
+            continue
+        steps = [(node, node.action) for node in trees.taken(goal.tree) if node.action]
+        queries = [action.text for _, action in steps if action.tool == "search"]
+        unreadable = [action.uri for node, action in steps if action.uri and node.error]
+        own = [
+            u
+            for a in goal.answers
+            for u in a.unknowns
+            if not (goal.case and u in goal.case.unknowns)
+        ]
+        for missing in unique(own) if goal.answers else [goal.asked]:
+            found.append(Unresolved(goal=missing, queries=queries, unreadable=unreadable))
+    return found

@@ -1,0 +1,1 @@
+"""ReTree: bind evidence to its passage, and backtrack on a confirmed contradiction."""

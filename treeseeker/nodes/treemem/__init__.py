@@ -1,0 +1,1 @@
+"""TreeMem: what each branch remembers."""

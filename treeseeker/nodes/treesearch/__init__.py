@@ -1,0 +1,1 @@
+"""TreeSearch: plan goals, and grow a search tree for each."""

@@ -1,0 +1,121 @@
+"""The public result of a run. Fields and enumerations may grow; none changes its meaning."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from treeseeker.state.facts import Source, Standing
+from treeseeker.state.jobs import Change
+from treeseeker.state.usage import Usage
+
+Status = Literal["answered", "partial", "not_found", "failed"]
+
+
+class Claim(BaseModel):
+    text: str
+    evidence: list[str]
+    verified: bool
+    independent_sources: int
+    """For the least supported fact that it cites."""
+    challenged: bool
+    derivation: str | None = None
+
+
+class Evidence(BaseModel):
+    id: str
+    statement: str
+    quote: str
+    status: Standing
+    source: Source
+
+
+class Revision(BaseModel):
+    old: list[str]
+    new: list[str]
+    reason: str
+    withdrawn: list[str]
+
+
+class Dispute(BaseModel):
+    evidence: list[str]
+    reason: str
+
+
+class Unresolved(BaseModel):
+    goal: str
+    queries: list[str]
+    unreadable: list[str]
+
+
+class FieldSupport(BaseModel):
+    status: Status
+    evidence: list[str]
+    """What states the value comes first, then the steps that led to it."""
+
+
+class Verdict(BaseModel):
+    sentence: str
+    claim: str
+    verdict: Literal["supported", "contradicted", "disputed", "no_evidence", "not_checkable"]
+    evidence: list[str] = []
+    correction: str | None = None
+    """The value that the sources give, where the claim has another."""
+    note: str | None = None
+
+
+class Statement(BaseModel):
+    """A sentence or table cell of a brief. With no evidence, it is an inference."""
+
+    text: str
+    evidence: list[str]
+    row: str | None = None
+    column: str | None = None
+
+
+class Section(BaseModel):
+    heading: str
+    statements: list[Statement]
+
+
+class FileFinding(BaseModel):
+    uri: str
+    outcome: Literal["agreeing", "differing", "silent", "unreadable", "uncompared"]
+    """Uncompared: the other side has no value, or the run ended first. `note` says which."""
+    value: str | None = None
+    evidence: list[str] = []
+    other_value: str | None = None
+    """What the file was compared with."""
+    other_evidence: list[str] = []
+    note: str | None = None
+
+
+class ResultData(BaseModel):
+    run_id: str
+    parent_run_id: str | None = None
+    question: str
+    status: Status
+    answer: str | None
+    stop_reason: str
+    claims: list[Claim] = []
+    evidence: list[Evidence] = []
+    revisions: list[Revision] = []
+    disputes: list[Dispute] = []
+    unresolved: list[Unresolved] = []
+    assumptions: list[str] = []
+    warnings: list[str] = []
+    usage: Usage
+
+    changed: bool | None = None
+    """After a refresh: whether anything was added, changed or removed."""
+    changes: list[Change] = []
+    data: dict[str, Any] | None = None
+    """With a schema: each field's value, or None for a field with no evidence."""
+    fields: dict[str, FieldSupport] = {}
+    verdicts: list[Verdict] = []
+    """For a checked draft: one or more for each of its sentences, in order."""
+    report: str | None = None
+    """For an open question: the brief, as Markdown."""
+    sections: list[Section] = []
+    """The same brief, in parts."""
+    files: list[FileFinding] = []
+    """When the question is whether sources agree: every one of the user's files."""
