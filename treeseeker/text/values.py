@@ -45,10 +45,13 @@ def need_converting(a: str, b: str) -> bool:
 
 
 def _rounds_to(exact: Number, rough: Number) -> bool:
+    if exact.value is None or rough.value is None:
+        return exact.digits == rough.digits and exact.values == rough.values
     if rough.scale == 1:
         return math.isclose(exact.value, rough.value)
-    decimals = len(f"{rough.written:g}".partition(".")[2])
-    return math.isclose(round(exact.value / rough.scale, decimals), rough.written)
+    written = rough.value / rough.scale
+    decimals = len(f"{written:g}".partition(".")[2])
+    return math.isclose(round(exact.value / rough.scale, decimals), written)
 
 
 def members(value: str) -> list[str]:
