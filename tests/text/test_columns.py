@@ -42,7 +42,7 @@ def test_a_cell_that_is_not_just_a_number_is_none(cell):
 
 
 def test_the_header_or_the_locale_decides_what_the_cells_leave_open():
-    assert column_numbers(["1.234"], "Zahl der Einwohner") == [1234]
+    assert column_numbers(["1.234"], "Einwohner mit und ohne Pass") == [1234]
     assert column_numbers(["1,234"], locale="fr") == [1.234]
     assert column_numbers(["1.234", "2.5"], locale="de") == [1.234, 2.5]
 

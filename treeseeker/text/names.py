@@ -3,19 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 
+from treeseeker.text.amounts import one_currency
 from treeseeker.text.dates import MONTHS
-from treeseeker.text.numbers import missing_numbers
+from treeseeker.text.name_forms import has_name, has_near_name, undotted
+from treeseeker.text.numbers import missing_numbers, numbers
+from treeseeker.text.numbers.currencies import currency
+from treeseeker.text.numbers.scan import normalised
 from treeseeker.text.urls import strip_urls, urls_in
 from treeseeker.text.words import STOP_WORDS, contains, tokens, unique
 
 _WORD = re.compile(r"[^\W\d_]+")
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_SPLIT_NAME = re.compile(r"\b(?=([^\W\d_]+)(?:[-_'’]| (?=[A-Z]))([^\W\d_]+))")
-_DOTTED = re.compile(r"\b(?:[A-Z]\.)+[A-Z]\b")
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
-_TAKES_ES = ("s", "x", "z", "ch", "sh")
 _JOINERS = {"of", "the", "de", "la", "von", "van", "der", "del", "da", "di", "on", "in", "a", "&"}
 
 
@@ -36,43 +34,38 @@ def ungrounded(text: str, source: str, *, is_sentence: bool = True) -> list[str]
     addresses = [address for address in urls_in(text) if address not in source]
     text = strip_urls(text)
     named = missing_names(text, source, is_sentence=is_sentence)
-    return unique([*named, *missing_numbers(text, source), *addresses])
+    figures = [*missing_numbers(text, source), *_in_another_currency(text, source)]
+    return unique([*named, *figures, *addresses])
 
 
 def missing_names(text: str, source: str, *, is_sentence: bool = True) -> list[str]:
-    """The names that are not whole words of the source, in the singular or the plural."""
-    known = _words(source)
-    return [
-        name
-        for name in names(text, is_sentence=is_sentence)
-        if name.lower() not in MONTHS and not _is_among(name, known)
-    ]
+    """The names of a text that are not whole words of the source."""
+    text = undotted(text)
+    named = names(text, is_sentence=is_sentence)
+    lacking = [n for n in named if n.lower() not in MONTHS and not has_name(source, n, text)]
+    # Any word may open a sentence, so it is taken for a name only if the source has one like it.
+    opening = names(text, is_sentence=False)[: -len(named) or None]
+    lacking += [w for w in opening if has_near_name(source, w) and not has_name(source, w, text)]
+    return [name for name in lacking if not _is_part_of_an_amount(name, text, source)]
 
 
-@lru_cache(maxsize=256)
-def _words(source: str) -> frozenset[str]:
-    """Its words, those inside identifiers such as "XLogRecord", and split names written as one."""
-    words = tokens(source)
-    inner = tokens(_HUMP.sub(" ", source))
-    joined = ("".join(tokens(a + b)) for a, b in _SPLIT_NAME.findall(source))
-    spelled_out = tokens(unicodedata.normalize("NFC", source).lower().translate(_UMLAUTS))
-    dotted = (letters.replace(".", "").lower() for letters in _DOTTED.findall(source))
-    return frozenset([*words, *inner, *joined, *spelled_out, *dotted, *STOP_WORDS])
+def _is_part_of_an_amount(name: str, text: str, source: str) -> bool:
+    """As the "M" of "$4.2M" is, and the "USD" of "5 USD" where the source has "$5"."""
+    if not (found := numbers(text)):
+        return False
+    if own := currency(name):
+        return any(n.currency and one_currency(own, n.currency) for n in numbers(source))
+    return any(n.scale != 1 and name in normalised(text)[n.start : n.end] for n in found)
 
 
-def _is_among(name: str, known: frozenset[str]) -> bool:
-    spellings = {tokens(name), tokens(name.lower().translate(_UMLAUTS))}
-    return any(all(_forms(word) & known for word in words) for words in spellings)
-
-
-def _forms(word: str) -> set[str]:
-    """The word, with what may be its plural or its singular."""
-    forms = {word, f"{word}s", word.removesuffix("s")}
-    if word.endswith(_TAKES_ES):
-        forms = {word, f"{word}es"} | (set() if word.endswith("ss") else forms)
-    if word.endswith("es") and word[:-2].endswith(_TAKES_ES):
-        forms.add(word[:-2])
-    return forms | {re.sub("(?<=...)y$", "ies", word), re.sub("(?<=...)ies$", "y", word)}
+def _in_another_currency(text: str, source: str) -> list[str]:
+    found = []
+    for number in numbers(text):
+        if own := number.currency:
+            stated = [n.currency for n in numbers(source) if n.values & number.values]
+            if stated and all(other and not one_currency(own, other) for other in stated):
+                found.append(f"{normalised(text)[number.start : number.end]} {own}")
+    return found
 
 
 def named_in(question: str) -> list[str]:

@@ -11,9 +11,10 @@ _COMMON_WORDS = {
     "en": """the of and is was were are has have had with for from by at to in on that which it
         its per about than up over each an or be as people long high""",
     "de": """der die das und ist war sind hat hatte mit für von im in am an auf den dem des ein eine
-        einer zu bis ab etwa rund pro je bei beträgt wurde wurden nicht als was es""",
+        einer zu bis ab etwa rund pro je bei beträgt wurde wurden nicht als was es
+        einwohner""",
     "fr": """le la les des du de et est sont une un pour avec dans sur par au aux en environ été
-        plus que qui il on""",
+        plus que qui il on habitants""",
     "es": "el la los las del de y es son un una para con en por que se al unos más fue tiene hasta",
     "pt": "os as do da dos das de é são um uma para com em no na por que se foi tem até mais cerca",
     "it": "il lo la gli le di del della dei è sono un una per con in che da nel al circa ha fino",
@@ -35,28 +36,45 @@ _SCRIPTS = {
     "[\u3040-\u30ff\u3400-\u9fff]": ("zh", "ja"),
     "[\uac00-\ud7af]": ("ko",),
 }
+# Foreign words that English text has too.
+_ALSO_ENGLISH = """plus circa once time timer pies pond bill mill metre metres kilometre kilometres
+litre litres tonne tonnes"""
+# Short, but no words of English.
+_SHORT = re.compile("mio|mrd|ans|und|ist|der|auf|ein|les|une|aux|het|een|och|que|uma|una")
+# Those of "Rio de Janeiro" and "Los Angeles", and acronyms such as "MIT".
+_PARTICLE = re.compile(
+    r"\b(?:(?:(?i:d[aeiou]|del|della|dos|l[ae]|l[ao]s|el|al|van|von) )+(?=[A-Z])|[A-Z]{2,4}\b)"
+)
 _WORD = re.compile(r"[^\W\d_]{2,}|[yéè]")
+
+
+def _is_telling(word: str) -> bool:
+    return len(word) > 3 or not word.isascii() or bool(_SHORT.fullmatch(word))
 
 
 @cache
 def _speakers() -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
-    # Short names such as "km" and "Mio" are borrowed too widely to show a language.
+    # Short names such as "km" are borrowed too widely to show a language.
     for word, languages in [*magnitudes().items(), *unit_languages().items()]:
-        if len(word) > 3:
-            found[word].update(languages)
+        if _is_telling(word):
+            found[word].update(name.partition("_")[0] for name in languages)
     for language, words in _COMMON_WORDS.items():
         for word in words.split():
             found[word].add(language)
-    return dict(found)
+    for word in _ALSO_ENGLISH.split():
+        found[word].add("en")
+    return {**found, "miles": {"en"}}
 
 
 @lru_cache(maxsize=1024)
 def languages_of(text: str) -> frozenset[str]:
     """The languages that most of the text's telling words belong to. None where it has none."""
     votes: Counter[str] = Counter()
-    for word in _WORD.findall(text.lower()):
+    for word in set(_WORD.findall(_PARTICLE.sub(" ", text).lower())):
         scripts = (own for script, own in _SCRIPTS.items() if re.match(script, word))
-        votes.update(_speakers().get(word) or (() if word.isascii() else next(scripts, ())))
-    most = max(votes.values(), default=0)
+        speakers = _speakers().get(word) or (() if word.isascii() else next(scripts, ()))
+        # One short word proves little: English has "die", "war" and "de facto" too.
+        votes.update(dict.fromkeys(speakers, 1 + (_is_telling(word) or "en" in speakers)))
+    most = max([2, *votes.values()])
     return frozenset(language for language, count in votes.items() if count == most)

@@ -46,13 +46,23 @@ def locales() -> list["Locale"]:
 
 
 @cache
-def decimal_marks(language: str) -> frozenset[str]:
-    """The decimal marks of a language, which may differ by country, or of a locale like de_CH."""
-    from babel import Locale
+def decimal_mark(locale: str) -> str:
     from babel.numbers import get_decimal_symbol
 
-    own = [locale for locale in locales() if locale.language == language]
-    return frozenset(get_decimal_symbol(locale) for locale in own or [Locale.parse(language)])
+    return get_decimal_symbol(locale)
+
+
+@cache
+def decimal_marks(language: str) -> frozenset[str]:
+    """Spanish has two, since Mexico writes a point."""
+    return frozenset(decimal_mark(str(own)) for own in locales() if own.language == language)
+
+
+@cache
+def groups_by_point(language: str) -> bool:
+    from babel.numbers import get_group_symbol
+
+    return any(get_group_symbol(own) == "." for own in locales() if own.language == language)
 
 
 @cache
@@ -61,7 +71,9 @@ def magnitudes() -> Mapping[str, Mapping[str, float]]:
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for locale in locales():
         for word, size in _compact_words(locale):
-            found[word].setdefault(locale.language, size)
+            # Portugal's "Bi" is not Brazil's.
+            differs = found[word].get(locale.language, size) != size and locale.territory
+            found[word].setdefault(str(locale) if differs else locale.language, size)
     for language, words in _ABBREVIATIONS.items():
         for word, size in words.items():
             found[word][language] = size

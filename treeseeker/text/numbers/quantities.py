@@ -18,7 +18,7 @@ def quantity(
 
     None where it holds several, or two readings remain. `context` is the text that the value came
     from, and `locale` a name such as "de" or "de_CH". With no clue in either, "1,365" and "billion"
-    are read as English, unless `strict`.
+    are read as English. `strict` assumes no English, and lets no words decide a separator.
     """
     found = numbers(text, context, locale=locale, strict=strict)
     if not found:

@@ -23,6 +23,7 @@ _NUMBER = re.compile(
     r"|\^(?P<raised>-?\d\d?)(?!\d))?"
 )
 _MINUS = re.compile(r"(?<![^\s(\[:=|~≈<>])-$|^–$")
+_MONEY_AFTER_LETTER = re.compile(r" ?[A-Za-z] ?(?:[$€£](?! ?\d)|(?i:euros?|eur|usd|dollars)\b)")
 _RATE = re.compile(r" ?(?:/|(?:per|pro|par|por|je|an?|each)\b)")
 
 
@@ -76,9 +77,8 @@ def _read(match: re.Match[str], wider: Context) -> Number:
         prefix = None
     minus = _MINUS.search(before[: prefix[1]] if prefix else before)
     is_negative = bool(minus or (prefix and before.endswith("-")))
-    is_money = bool(prefix or currency_after(after.lstrip(" ")[1:]))
-    scale = scale_at(after, context.languages, is_money=is_money, strict=context.strict)
-    # "3 m€" has a magnitude, but the "k" of "3 kr" or the "E" of "3 EUR" is none.
+    is_money = bool(prefix or _MONEY_AFTER_LETTER.match(after))
+    scale = scale_at(after, digits, context, is_money=is_money)
     suffix = currency_after(after[scale.length :].removeprefix("." * bool(scale.length)))
     money = suffix if suffix and (not prefix or prefix[0] in "$¥") else prefix
 
@@ -90,10 +90,6 @@ def _read(match: re.Match[str], wider: Context) -> Number:
         if mark := context.decimal_mark(digits, is_price=is_price, is_scaled=is_scaled):
             found = {mark: found[mark]}
     sizes = scale.sizes
-    if len(sizes) > 1 and list(found) == ["."] and not context.languages() and 1e9 in sizes:
-        sizes -= {1e12}  # Languages whose billion is 10¹² write a decimal comma.
-    elif sizes == {1e9} and list(found) == [","] and after.lower().startswith(" billion"):
-        sizes |= set() if context.languages() == {"en"} else {1e12}
     factor = Decimal(10) ** int(match["power"] or 0) * (-1 if is_negative else 1)
     bases = set(found.values())
     if match["raised"]:

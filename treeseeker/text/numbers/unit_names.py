@@ -46,7 +46,6 @@ def unit_languages() -> dict[str, set[str]]:
     for locale in locales():
         for name, _ in _names(locale, "long"):
             found[name.lower()].add(locale.language)
-    found["metre"] = found["metres"] = found["kilometres"] = found["litres"] = {"en", "fr"}
     return dict(found)
 
 
