@@ -55,6 +55,7 @@ def test_separators_are_read_by_what_the_text_shows(text, value):
         "$3.1bn": 3.1e9,
         "$2B": 2e9,
         "4.2M users": 4.2e6,
+        "5千克": 5,
         "3 M€": 3e6,
         "1.1 million": 1.1e6,
         "1.234 billion": 1.234e9,
@@ -75,6 +76,8 @@ def test_separators_are_read_by_what_the_text_shows(text, value):
         "3千万人": 3e7,
         "10⁶": 1e6,
         "3 × 10⁻⁴": 3e-4,
+        "2^10": 1024,
+        "£1.2tn": 1.2e12,
         "1.5e6": 1.5e6,
         "1½ hours": 1.5,
     }
@@ -84,13 +87,16 @@ def test_a_magnitude_is_read_in_its_own_language(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["5 m", "5m tall", "5 mi", "5 t", "5 mm", "5 L", "5 MB", "5 km²", "5 m2", "5 kr", "5¹"]
+    "text",
+    ["5 m", "5m tall", "5 Mİ", "5 mi", "5 t", "5 mm", "5 L", "5 MB", "5 km²", "5 m2", "5 kr", "5¹"],
 )
 def test_a_unit_or_a_footnote_is_no_magnitude(text):
     assert quantity(text) == 5
 
 
-@pytest.mark.parametrize("text", ["-$5", "$-5", "−5 °C", "($5)", "-CHF 5", "CHF-5.00", "€ -5,00"])
+@pytest.mark.parametrize(
+    "text", ["-$5", "$-5", "−5 °C", "($5)", "-CHF 5", "CHF-5.00", "€ -5,00", "minus 5"]
+)
 def test_a_minus_is_found_on_either_side_of_a_currency(text):
     assert quantity(text) == -5
 
@@ -109,7 +115,7 @@ def test_a_minus_is_found_on_either_side_of_a_currency(text):
             "26.3.4",
             "10-20",
         ),
-        *("18:40", "one hundred", "two and a half", "9" * 400),
+        *("7 T€", "Rp 5 M", "5²", "18:40", "one hundred", "two and a half", "9" * 400),
     ],
 )
 def test_what_has_no_single_reading_is_none(text):
@@ -168,6 +174,8 @@ def test_a_number_is_borne_out_by_another_spelling(claim, source):
         ("4.2B", "4.2M"),
         ("2 billion", "2 Billionen"),
         ("106", "10⁶"),
+        ("2^32", "2^31"),
+        ("3^4", "3^5"),
         ("5", "-5"),
         ("2 ships", "twenty-two ships"),
         ("Python 3.1", "Python 3.10"),

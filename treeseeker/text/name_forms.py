@@ -28,8 +28,10 @@ _ENDING = re.compile(
 
 def has_name(source: str, name: str, claim: str) -> bool:
     """Whether the source has this word of the claim."""
-    known = _words(source)
     words = tokens(name)
+    if name in source and name in _WORD.findall(source):
+        return True
+    known = _words(source)
     if known.issuperset(words) or known.issuperset(tokens(name.lower().translate(_UMLAUTS))):
         return True
     word = " ".join(words)
@@ -49,7 +51,8 @@ def has_name(source: str, name: str, claim: str) -> bool:
 def has_near_name(source: str, word: str) -> bool:
     """Whether the source has a name that the word could be mistaken for, and not just inflects."""
     own = " ".join(tokens(word))
-    for other in {" ".join(tokens(name)) for name in _WORD.findall(source) if name[0].isupper()}:
+    alike = {name for name in _WORD.findall(source) if name[:2] == word[:2] and name != word}
+    for other in (" ".join(tokens(name)) for name in alike):
         shared = next((n for n in range(len(own)) if own[n] != other[n : n + 1]), len(own))
         if shared < 4 or other in _countable(source):
             continue

@@ -23,7 +23,7 @@ _SPELLINGS = {
     "kilometer_per_hour": "kph kmh",
     **{unit: unit for unit in ("KiB", "MiB", "GiB", "TiB", "Wh", "MWh", "GWh", "TWh")},
 }
-_PINT_NAMES = {"celsius": "degC", "fahrenheit": "degF"}
+_PINT_NAMES = {"celsius": "degC", "fahrenheit": "degF", "decade": "ten_years"}
 
 
 @cache
@@ -60,7 +60,9 @@ def is_unit(name: str) -> bool:
 def _registry() -> Any:
     import pint
 
-    return pint.UnitRegistry()
+    registry: Any = pint.UnitRegistry()
+    registry.define("ten_years = 10 * year")  # Its own decade is a factor of ten.
+    return registry
 
 
 def _pint_name(unit: str) -> str:

@@ -1,7 +1,7 @@
 """The cells of a table's column, read together so that each can settle the others' separators."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,22 +9,28 @@ from treeseeker.text.dates import MONTHS
 from treeseeker.text.numbers.context import Context
 from treeseeker.text.numbers.currencies import currency
 from treeseeker.text.numbers.scan import normalised, numbers
-from treeseeker.text.numbers.separators import DIGITS, is_ambiguous, readings
+from treeseeker.text.numbers.separators import DIGITS, PLAIN_DIGITS, is_ambiguous, readings
 
 _LONGEST_CELL = 64
 _EXACT_DIGITS = 15
-_PLAIN = re.compile(r"-?(?:[1-9]\d{0,14}|0)(\.(?:\d\d?|\d{4,}))?")
-_CELL = re.compile(rf"(\D*?)({DIGITS}|(?<!\w)\.\d+)([eE][-+]?\d\d?)?(\D*|\D+m\^?[23]| ?m\^?[23])")
+_ONES = str.maketrans("23456789", "11111111")
+_CELL = re.compile(rf"(\D*?)(({DIGITS}|(?<!\w)\.\d+)(?:[eE][-+]?\d\d?)?)(\D*|\D*m\^?[23])")
 _UNIT = re.compile(r"[%‰]|°?[^\W\d_]+\.?(?:\^?[23]|/[^\W\d_]+)?|°|sq\.? \w+")
 _NO_UNITS = {"st", "nd", "rd", "th", "am", "pm", *MONTHS}
 
 
 class _Frame(NamedTuple):
-    """What stands around a cell's digits. A column has few of these, however many cells."""
+    """What stands around a cell's digits."""
 
     factor: float
     unit: str
     is_price: bool
+
+
+class _Layout(NamedTuple):
+    digits: str
+    place: slice
+    frame: _Frame
 
 
 def column_numbers(
@@ -34,54 +40,53 @@ def column_numbers(
 
     `context`, such as the header, and `locale` decide only what the cells leave open.
     """
-    read: dict[str, float | None] = dict.fromkeys(cells)
-    marks: set[str] = set()
-    open_cells = []
-    for cell in read:
-        if plain := _PLAIN.fullmatch(cell):
-            read[cell] = float(cell)
-            if plain[1]:
-                marks.add(".")
-        elif split := _split(cell, context, locale):
-            digits, frame, power = split
-            found = readings(digits)
-            if is_ambiguous(found):
-                open_cells.append((cell, digits, frame, power))
-                continue
-            if len(found) == 1:
-                marks.update(found)
-            read[cell] = _scaled(min(found.values()), frame.factor * power) if found else None
-    if open_cells and not marks:
-        marks = _guessed_marks(
-            [(digits, frame) for _, digits, frame, _ in open_cells], context, locale
-        )
-    if len(marks) == 1:
-        mark = marks.pop()
-        for cell, digits, frame, power in open_cells:
-            read[cell] = _scaled(readings(digits)[mark], frame.factor * power)
-    return [read[cell] for cell in cells]
+    shapes = _shapes(cells)
+    layouts = {shape: own for shape in set(shapes) if (own := _layout(shape, context, locale))}
+    mark = _decimal_mark(layouts.values(), context, locale)
+    readers = {shape: _reader(shape, layout, mark) for shape, layout in layouts.items()}
+    return [
+        read(cell) if (read := readers.get(shape)) else None
+        for cell, shape in zip(cells, shapes, strict=True)
+    ]
 
 
 def column_units(cells: Sequence[str]) -> set[str]:
     """The units and currencies of a column's numbers. With several, their sum means nothing."""
-    splits = (_split(cell, "", "") for cell in set(cells) if not _PLAIN.fullmatch(cell))
-    return {split[1].unit for split in splits if split} - {""}
+    layouts = (_layout(shape, "", "") for shape in set(_shapes(cells)))
+    return {layout.frame.unit for layout in layouts if layout} - {""}
 
 
-def _scaled(value: float, factor: float) -> float:
-    return value * factor if abs(factor) == 1 else float(f"{value * factor:.15g}")
+def _shapes(cells: Sequence[str]) -> list[str]:
+    """The cells with every digit but 0 as a 1. A million cells have few shapes to make sense of."""
+    known: dict[str, str] = {}
+    shapes = (cell if cell.endswith(("m2", "m3")) else cell.translate(_ONES) for cell in cells)
+    return [known.setdefault(shape, shape) for shape in shapes]
 
 
-def _split(cell: str, context: str, locale: str) -> tuple[str, _Frame, float] | None:
-    cell = cell.strip()
-    if len(cell) > _LONGEST_CELL or not (match := _CELL.fullmatch(normalised(cell))):
+def _layout(shape: str, context: str, locale: str) -> _Layout | None:
+    if len(shape.strip()) > _LONGEST_CELL or not (match := _CELL.fullmatch(normalised(shape))):
         return None
-    before, digits, power, after = match.groups()
+    before, _, digits, after = match.groups()
     # A postcode or an account number would lose its first zero or its last digits.
     if digits.isdecimal() and (len(digits) > _EXACT_DIGITS or (digits[0] == "0" and digits[2:])):
         return None
-    frame = _frame(before, after, context, locale)
-    return (digits, frame, float(f"1{power}") if power else 1.0) if frame else None
+    frame = _frame(before.strip(), after.rstrip(), context, locale)
+    return _Layout(digits, slice(*match.span(2)), frame) if frame else None
+
+
+def _reader(shape: str, layout: _Layout, mark: str | None) -> Callable[[str], float] | None:
+    found = readings(layout.digits)
+    mark = mark if is_ambiguous(found) else next(iter(found), None)
+    if not mark:
+        return None
+    place, factor, plain = layout.place, layout.frame.factor, PLAIN_DIGITS[mark]
+    is_normal = normalised(shape)[place] == shape[place]
+
+    def read(cell: str) -> float:
+        value = float((cell if is_normal else normalised(cell))[place].translate(plain)) * factor
+        return value if abs(factor) == 1 else float(f"{value:.15g}")
+
+    return read
 
 
 @lru_cache(maxsize=1024)
@@ -114,19 +119,16 @@ def _frame(before: str, after: str, context: str, locale: str) -> _Frame | None:
     )
 
 
-def _guessed_marks(cells: list[tuple[str, _Frame]], context: str, locale: str) -> set[str]:
-    """The decimal marks that the cells call for, where all with a separator are like "1.234"."""
-    units = " ".join(sorted({frame.unit for _, frame in cells})[:20])
-    around = Context((normalised(f"{context} {units}"),), locale.replace("-", "_"))
-    # Only a cell's separator and its last zeros bear on the choice, so one of each kind will do.
-    kinds = {
-        (digits[-4], digits.endswith("0"), digits.endswith("000"), frame): digits
-        for digits, frame in cells
-    }
-    if len({separator for separator, *_ in kinds}) > 1 and not locale:
-        return set()
-    found = (
-        around.decimal_mark(digits, is_price=frame.is_price, is_scaled=abs(frame.factor) != 1)
-        for (*_, frame), digits in kinds.items()
-    )
-    return {mark for mark in found if mark}
+def _decimal_mark(layouts: Collection[_Layout], context: str, locale: str) -> str | None:
+    """The one that the cells settle. Where all are like "1.234", what their units suggest."""
+    found = [(layout, readings(layout.digits)) for layout in layouts]
+    marks = {mark for _, own in found if len(own) == 1 for mark in own}
+    undecided = [layout for layout, own in found if is_ambiguous(own)]
+    if not marks and (locale or len({layout.digits[-4] for layout in undecided}) == 1):
+        units = " ".join(sorted({layout.frame.unit for layout in undecided})[:20])
+        around = Context((normalised(f"{context} {units}"),), locale.replace("-", "_"))
+        for digits, _, frame in undecided:
+            is_scaled = abs(frame.factor) != 1
+            if mark := around.decimal_mark(digits, is_price=frame.is_price, is_scaled=is_scaled):
+                marks.add(mark)
+    return marks.pop() if len(marks) == 1 else None

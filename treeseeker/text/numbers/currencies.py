@@ -10,7 +10,7 @@ _SIGNS = "$¢£¤¥֏؋৳฿៛\u20a0-\u20c0"
 _SYMBOL = rf"(?:(?<![A-Za-z])[A-Z]{{1,3}} ?(?=\$)|[A-Z]{{2}}(?=¥))?[{_SIGNS}]"
 _BEFORE = re.compile(rf"(?:{_SYMBOL}|(?<![^\W\d])[^\W\d_]{{2,4}}\.?) ?$")
 _AFTER = re.compile(
-    rf" ?(?:de |d'|di |of )?(?:({_SYMBOL})(?! ?\d)|((?:[^\W\d_]+[ -]){{0,2}}[^\W\d_]+))"
+    rf"[ -]?(?:de |d'|di |of )?(?:({_SYMBOL})(?! ?\d)|((?:[^\W\d_]+[ -]){{0,2}}[^\W\d_]+))"
 )
 # Several countries share each of these, so they stand for themselves and not for one code.
 FAMILIES = {

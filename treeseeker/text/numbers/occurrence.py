@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from treeseeker.text.dates import MONTHS
 from treeseeker.text.numbers.locales import magnitudes
@@ -30,6 +30,7 @@ def numbers_occur(claim: str, source: str) -> bool:
 
 
 def missing_numbers(claim: str, source: str) -> list[str]:
+    """The claim's numbers, as it writes them, that the source does not bear out."""
     text, found = normalised(claim), numbers(claim)
     return [
         text[number.start : number.end]
@@ -51,34 +52,38 @@ class _Stated:
 
     def __init__(self, source: str) -> None:
         self._text = text = normalised(source)
-        found = numbers(source)
+        self._found = found = numbers(source)
         self._written = {_written(number, text) for number in found}
-        self._by_value: dict[str, list[Number | None]] = defaultdict(list)
-        self._bare = {n.digits for n in found if not n.is_scale_certain}
-        self._bare |= set(re.findall(r"(?:\^|(?<=m))(\d+)", text))
-        words = tokens(source)
+        self._written |= {number.digits for number in found if not number.is_scale_certain}
+        self._written |= set(re.findall(r"(?:\^|(?<=m))(\d+)", text))
+        for digits in (number.digits for number in found if not number.values):
+            # What holds for version 3.10.2 is said of 3.10.
+            self._written |= {digits[: dot.start()] for dot in re.finditer(r"\.", digits[:40])}
+
+    @cached_property
+    def _by_value(self) -> dict[str, list[Number | None]]:
+        """Each value with the numbers that have it, or with None where it is only implied."""
+        text, found = self._text, self._found
+        by_value: dict[str, list[Number | None]] = defaultdict(list)
+        words = tokens(text)
         others = [*spelled_values(words), *(MONTHS[word] for word in words if word in MONTHS)]
         header = _header_scales(text, found)
         for number, shared in zip(found, _shared_scales(text, found), strict=True):
             values = _certain(number)
             for value in values:
-                self._by_value[_key(value)].append(number)
+                by_value[_key(value)].append(number)
             scales = {shared, *header} - {1} if number.scale == 1 else set()
             others += [value * scale for value in values for scale in scales]
             if text[number.start - 1 : number.start] == "(" and text[number.end :][:1] == ")":
                 others += [-value for value in values]
             if _may_be_several(number, text):
                 others += [value for part in part_values(number) for value in part]
-            if not number.values:  # Version 3.10.2 is one of version 3.10.
-                self._bare |= {
-                    number.digits[: dot.start()] for dot in re.finditer(r"\.", number.digits)
-                }
         for value in others:
-            self._by_value[_key(value)].append(None)
+            by_value[_key(value)].append(None)
+        return by_value
 
     def bears_out(self, number: Number, claim: str, shared_scale: float) -> bool:
-        written = _written(number, claim)
-        if written in self._written or written in self._bare:
+        if _written(number, claim) in self._written:
             return True
         values = {value * scale for value in _claimed(number) for scale in (1, shared_scale)}
         for value in values:

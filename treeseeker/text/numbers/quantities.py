@@ -26,7 +26,8 @@ def quantity(
     if len(found) > 1 or (value := found[0].value) is None or not math.isfinite(value):
         return None
     # Accounts put a loss in brackets. Without a currency, the brackets may be an aside.
-    return -abs(value) if found[0].currency and _IN_BRACKETS.fullmatch(text) else value
+    is_a_loss = found[0].currency and _IN_BRACKETS.fullmatch(text)
+    return -abs(value) if is_a_loss or text.lower().startswith(("minus ", "negative ")) else value
 
 
 @lru_cache(maxsize=4096)

@@ -53,6 +53,8 @@ def scale_at(after: str, digits: str, context: Context, *, is_money: bool) -> Sc
     word, length = match[1].lower(), match.end()
     by_language = magnitudes().get(word, {})
     sizes = frozenset(by_language.values())
+    if not sizes:
+        return NO_SCALE
     is_short = word.isascii() and len(word) <= 3 and word not in _UNMISTAKABLE
     is_doubtful = is_short or word in _ENGLISH_OTHERWISE
     if not is_doubtful and len(sizes) == 1:
@@ -61,17 +63,19 @@ def scale_at(after: str, digits: str, context: Context, *, is_money: bool) -> Sc
 
     shown = context.languages()
     has_decimal_comma = list(readings(digits)) == [","] and "," in digits
-    may_assume = not (context.strict or has_decimal_comma or word in _SELDOM_ENGLISH)
+    may_assume = not (
+        context.strict or has_decimal_comma or (word in _SELDOM_ENGLISH and not is_money)
+    )
     is_english = shown == {"en"} or (may_assume and ("en" in shown or not shown))
     own = frozenset(size for name, size in by_language.items() if name[:2] in shown)
     if len(own) > 1 and context.locale in by_language:
         return Scale(frozenset([by_language[context.locale]]), length)
     if is_doubtful and (len(word) == 1 or word in _ON_MONEY):
-        if is_english or is_money or not own:
+        if is_english or not own:
             is_indian = context.locale == "en_IN" and match[1] in ("L", "Cr")
             is_plain = is_english or (match[1] in _UNITS and not context.strict)
             return _letter(match, digits, sizes, is_money=is_money or is_indian, is_plain=is_plain)
-        if match[1] in _UNITS:
+        if match[1] in _UNITS and not is_money:
             return NO_SCALE
     if is_english and "en" in by_language:
         return _chained(Scale(frozenset([by_language["en"]]), length), after)
@@ -87,9 +91,12 @@ def _letter(
 ) -> Scale:
     """A letter may as well be a unit, or part of a name: 300 K, flat 12B."""
     letter, length = match[1], match.end()
-    if is_money and letter.lower() in _ON_MONEY:
-        return Scale(frozenset([_ON_MONEY[letter.lower()]]), length)
     is_attached = match.start(1) == 0
+    if is_money and letter.lower() in _ON_MONEY:
+        # "7 T€" is German for thousands, and "€7 B" Turkish.
+        if letter in "tTB" and (not is_attached or match.string[length:].startswith("€")):
+            return Scale(sizes, length)
+        return Scale(frozenset([_ON_MONEY[letter.lower()]]), length)
     size = _ON_COUNTS.get(letter) or ("." in digits and _ON_DECIMALS.get(letter))
     if is_attached and size:
         return Scale(frozenset([size]), length, is_certain=False)

@@ -77,7 +77,8 @@ def _read(match: re.Match[str], wider: Context) -> Number:
         prefix = None
     minus = _MINUS.search(before[: prefix[1]] if prefix else before)
     is_negative = bool(minus or (prefix and before.endswith("-")))
-    is_money = bool(prefix or _MONEY_AFTER_LETTER.match(after))
+    # On rupiah, "M" is a billion.
+    is_money = bool((prefix and prefix[0] != "IDR") or _MONEY_AFTER_LETTER.match(after))
     scale = scale_at(after, digits, context, is_money=is_money)
     suffix = currency_after(after[scale.length :].removeprefix("." * bool(scale.length)))
     money = suffix if suffix and (not prefix or prefix[0] in "$¥") else prefix
@@ -93,8 +94,9 @@ def _read(match: re.Match[str], wider: Context) -> Number:
     factor = Decimal(10) ** int(match["power"] or 0) * (-1 if is_negative else 1)
     bases = set(found.values())
     if match["raised"]:
-        # On any base but ten, a raised number is far more often a footnote than a power.
-        bases = {10.0 ** int(match["raised"])} if digits == "10" else bases
+        bases = _raised(digits, int(match["raised"])) or bases
+    may_be_bare = (1 in sizes and len(sizes) > 1) or (match["raised"] and len(bases) > 1)
+    is_certain = scale.is_certain and not may_be_bare
     return Number(
         digits=digits,
         values=frozenset(
@@ -105,10 +107,17 @@ def _read(match: re.Match[str], wider: Context) -> Number:
         start=start - bool(is_negative and before[-1] in "-–"),
         end=end + scale.length,
         scale=max(sizes),
-        is_scale_certain=scale.is_certain and (1 not in sizes or len(sizes) == 1),
+        is_scale_certain=is_certain,
         is_negative=is_negative,
         currency=money[0] if money else None,
     )
+
+
+def _raised(digits: str, power: int) -> set[float]:
+    """A raised number is a power of 2 or 10, a footnote to a long number, and else either."""
+    if not digits.isdecimal() or len(digits) > 2 or not int(digits):
+        return set()
+    return {float(digits) ** power} | (set() if digits in ("2", "10") else {float(digits)})
 
 
 def _nearby(match: re.Match[str], wider: Context) -> Context:

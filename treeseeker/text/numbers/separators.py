@@ -11,17 +11,16 @@ def _valid(decimal: str, group: str) -> re.Pattern[str]:
     return re.compile(rf"(?:\d*|{threes}{indian})(?:[{decimal}٫]\d+)?")
 
 
-_CONVENTIONS = {
-    ".": (_valid(".", ","), str.maketrans("٫", ".", ", '")),
-    ",": (_valid(",", r"\."), str.maketrans("٫,", "..", ". '")),
-}
+_VALID = {".": _valid(".", ","), ",": _valid(",", r"\.")}
+PLAIN_DIGITS = {".": str.maketrans("٫", ".", ", '"), ",": str.maketrans("٫,", "..", ". '")}
+"""For each decimal mark, the table that turns digits into what `float` reads."""
 
 
 def readings(digits: str) -> dict[str, float]:
     """The value under each decimal mark that fits. "1,365" has two, "2.5" one, "26.3.4" none."""
     return {
-        mark: float(digits.translate(plain))
-        for mark, (valid, plain) in _CONVENTIONS.items()
+        mark: float(digits.translate(PLAIN_DIGITS[mark]))
+        for mark, valid in _VALID.items()
         if valid.fullmatch(digits)
     }
 
