@@ -68,6 +68,10 @@ class _SharedModel:
         self._call_ended = asyncio.Event()
         self._refusal: str | None = None
 
+    @property
+    def reading_tokens(self) -> int:
+        return self._model.reading_tokens
+
     async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         joint = _JointMeter(meter, self)
         while True:

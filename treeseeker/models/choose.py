@@ -55,6 +55,10 @@ class _WithExtractor:
     def name(self) -> str:
         return self.main.name
 
+    @property
+    def reading_tokens(self) -> int:
+        return min(self.main.reading_tokens, self.extractor.reading_tokens)
+
     async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         model = self.extractor if request.name == "extract" else self.main
         return await model.ask(request, meter)

@@ -1,6 +1,7 @@
 """The dialect of each LangChain client that we know better than by its base class."""
 
 import math
+import os
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -111,7 +112,13 @@ class Ollama(Dialect):
     modes = ("schema", "json", "text")
     limits_in_words = STRING_LIMITS
     patience = 900.0
-    _context = 16_384
+    _grown = 0
+
+    @property
+    def context(self) -> int:
+        preferred = os.environ.get("OLLAMA_CONTEXT_LENGTH", "").strip()
+        usual = int(preferred) if preferred.isdecimal() else 0
+        return getattr(self.chat, "num_ctx", None) or usual or 16_384
 
     def needs_telling(self, mode: str) -> bool:
         return True  # Ollama makes a grammar of the schema, and does not show it to the model.
@@ -119,9 +126,10 @@ class Ollama(Dialect):
     def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
         # Ollama cuts a prompt that outgrows its context in silence. It also reloads the model
         # whenever the size changes, so the size only grows, and in large steps.
-        while self._context < call.input_tokens + max_tokens:
-            self._context *= 2
-        context = getattr(self.chat, "num_ctx", None) or self._context
+        self._grown = self._grown or self.context
+        while self._grown < call.input_tokens + max_tokens:
+            self._grown *= 2
+        context = getattr(self.chat, "num_ctx", None) or self._grown
         chat = super().configured(call, max_tokens)
         return chat.model_copy(update={"num_ctx": context, "num_predict": max_tokens})
 
@@ -137,6 +145,10 @@ class Embedded(Dialect):
     limits_in_words = ()
     patience = math.inf  # A call may wait its turn behind any number of others.
     may_think = False
+
+    @property
+    def context(self) -> int | None:
+        return getattr(self.chat, "context", None)
 
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         return {"max_tokens": max_tokens, "json_schema": schema}

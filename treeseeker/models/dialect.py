@@ -47,6 +47,11 @@ class Dialect:
             self.refused.add("tool")
 
     @property
+    def context(self) -> int | None:
+        """Its size in tokens, where that is known before any call."""
+        return (self.chat.profile or {}).get("max_input_tokens")
+
+    @property
     def thinking_budget(self) -> int:
         """Hidden tokens that the model is set to use, which a reply's room must exceed."""
         return 0

@@ -93,7 +93,7 @@ def diagnose(error: BaseException) -> Failure:
     if isinstance(error, TimeoutError | exceptions.ModelTimeoutError):
         return Failure(Cause.BROKEN, "no reply in time")
     if isinstance(error, exceptions.ContextOverflowError):
-        return Failure(Cause.TOO_LONG, summary)
+        return Failure(Cause.TOO_LONG, summary, words)
     if status is None:
         return Failure(Cause.UNREACHABLE if _never_connected(error) else Cause.BROKEN, summary)
     return Failure(_cause(status, words), summary, words, _retry_after(error, words))

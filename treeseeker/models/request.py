@@ -30,6 +30,11 @@ class Model(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def reading_tokens(self) -> int:
+        """How many tokens of passages a step may show. It falls if the context proves smaller."""
+        ...
+
     async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         """The reply, or None when there is none to use; the meter then says why.
 

@@ -16,6 +16,7 @@ from langchain_core.runnables import RunnableConfig
 from treeseeker.errors import TreeSeekerError
 from treeseeker.models import replies
 from treeseeker.models.clients import dialect_of
+from treeseeker.models.context import reading_tokens, stated_context
 from treeseeker.models.dialect import Call
 from treeseeker.models.failures import Cause, Failure, SettingNames, diagnose
 from treeseeker.models.prices import FREE, Price, most_tokens
@@ -64,7 +65,15 @@ class StructuredModel:
         profile = chat.profile or {}
         self._thinks = bool(profile.get("reasoning_output"))
         self._output_limit = profile.get("max_output_tokens") or 32_768
+        self._context = self._dialect.context
         self._has_answered = False
+
+    @property
+    def reading_tokens(self) -> int:
+        return reading_tokens(self._context)
+
+    def _limit_context(self, tokens: int) -> None:
+        self._context = min(tokens, self._context or tokens)
 
     async def ask(self, request: Request[ReplyT], meter: Meter) -> ReplyT | None:
         thinking = self._dialect.thinking_budget or THINKING_TOKENS * self._thinks
@@ -128,8 +137,10 @@ class StructuredModel:
             cached = usage.get("input_token_details", {}).get("cache_read") or 0
             self._charge(meter, usage["input_tokens"], usage["output_tokens"], cached)
             warning = CUT_PROMPT.format(self.name)
-            if self._dialect.cut(call, usage["input_tokens"]) and warning not in meter.warnings:
-                meter.warnings.append(warning)
+            if self._dialect.cut(call, usage["input_tokens"]):
+                self._limit_context(usage["input_tokens"])
+                if warning not in meter.warnings:
+                    meter.warnings.append(warning)
         else:
             written = most_tokens(message.text or replies.text_of(message))
             self._charge(meter, call.input_tokens, min(written, max_tokens))
@@ -175,6 +186,8 @@ class StructuredModel:
         """Returns once `asking` is ready for another attempt."""
         request = asking.request
         if failure.cause is Cause.TOO_LONG:
+            refused = call.input_tokens + asking.max_tokens
+            self._limit_context(stated_context(failure.words) or refused)
             if request.shorter and (shorter := request.shorter()):
                 asking.request, asking.correction = shorter, []
             elif asking.max_tokens > request.max_output:
