@@ -3,8 +3,10 @@ import time
 
 import pytest
 
-from tests.models.asking import GOOD, OSLO, model_at, where
+from tests.models.asking import GOOD, KEY, OSLO, model_at, where
 from tests.servers.openai import OpenAIServer, Response
+from tests.servers.providers import AnthropicServer
+from treeseeker.models.prices import cache_use, listed_price
 from treeseeker.state.usage import Meter
 
 PRICES = {"input_price": 2, "output_price": 10}
@@ -53,7 +55,8 @@ async def test_parallel_calls_on_one_meter_keep_to_it_together(serve):
 
 
 async def test_the_deadline_ends_a_call_in_flight(serve):
-    model = model_at(serve(Response(GOOD, delay=60)))
+    model = model_at(serve(GOOD, Response(GOOD, delay=60)))
+    await model.ask(where(), Meter())
     meter = Meter(deadline=time.monotonic() + 0.1)
     assert await model.ask(where(), meter) is None
     assert (meter.ran_out, meter.failed) == ("max_seconds", False)
@@ -74,3 +77,24 @@ async def test_cost_is_stated_listed_or_unknown(serve, meter, name, prices, cach
     server = serve(Response(GOOD, input_tokens=1000, output_tokens=100, cached_tokens=cached))
     await model_at(server, name, **prices).ask(where(), meter)
     assert meter.usage.cost_usd == pytest.approx(cost)
+
+
+@pytest.mark.parametrize("kind", [OpenAIServer, AnthropicServer])
+async def test_tokens_written_to_the_cache_cost_more(serve, meter, monkeypatch, kind):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    reply = Response(
+        GOOD, input_tokens=1000, output_tokens=100, cached_tokens=100, cache_writes=800
+    )
+    name = "anthropic:" * (kind is AnthropicServer) + "claude-haiku-4-5"
+    await model_at(serve(reply, kind=kind), name).ask(where(), meter)
+    assert meter.usage.cost_usd == pytest.approx((100 * 1 + 100 * 0.1 + 800 * 1.25 + 100 * 5) / 1e6)
+
+
+def test_an_hour_in_the_cache_has_a_price_of_its_own():
+    details = {
+        "cache_creation": 0,
+        "ephemeral_5m_input_tokens": 0,
+        "ephemeral_1h_input_tokens": 800,
+    }
+    price = listed_price("claude-haiku-4-5", "anthropic", None)
+    assert price(1000, 0, **cache_use(details)) == pytest.approx((200 * 1 + 800 * 2) / 1e6)

@@ -7,7 +7,7 @@ from langchain_ollama import ChatOllama
 from langchain_openai import ChatOpenAI
 
 from tests.models.asking import GOOD, KEY, model_at, where
-from tests.servers.openai import Response
+from tests.servers.openai import OpenAIServer, Response
 from treeseeker.models.choose import choose_model
 from treeseeker.models.context import stated_context
 from treeseeker.models.embedded import EmbeddedChatModel
@@ -66,3 +66,11 @@ async def test_a_refused_or_cut_prompt_lowers_it_for_later_steps(serve, meter, r
     model = model_at(serve(reply))
     await model.ask(where("museum " * 6000), meter)
     assert least <= model.reading_tokens <= most
+
+
+async def test_passages_stay_when_only_the_replys_room_is_past_the_context(meter):
+    refusal = Response("This model's maximum context length is 4096 tokens.", 400)
+    with OpenAIServer(lambda body: refusal if body["max_tokens"] > 4000 else GOOD) as server:
+        request = where("three", shorter=lambda: where("two"))
+        assert await model_at(server, "gpt-5.4-mini").ask(request, meter)
+    assert [body["messages"][-1]["content"] for body in server.requests] == ["three", "three"]

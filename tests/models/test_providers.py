@@ -1,15 +1,21 @@
 """Each provider's own LangChain client, against a loopback server that speaks its protocol."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pytest
 from langchain_core.tracers.context import collect_runs
 
-from tests.models.asking import GOOD, KEY, OSLO, where
+from tests.models.asking import GOOD, KEY, OSLO, model_at, where
 from tests.servers.openai import OpenAIServer, Response
-from tests.servers.providers import AnthropicServer, GeminiServer, OllamaServer
+from tests.servers.providers import (
+    AnthropicServer,
+    AzureResponsesServer,
+    GeminiServer,
+    LMStudioServer,
+    OllamaServer,
+)
 from treeseeker.errors import ModelError, SettingsError
 from treeseeker.models.choose import choose_model
 from treeseeker.settings import load_settings
@@ -163,3 +169,71 @@ async def test_ollamas_context_holds_the_prompt_and_never_shrinks(serve, meter):
         await model.ask(where("museum " * words), meter)
     small, large, after = (body["options"]["num_ctx"] for body in server.requests)
     assert 4096 < small < 20_000 < large == after
+
+
+async def test_anthropics_usage_limit_stops_a_run_even_after_an_answer(serve, meter):
+    limit = "You have reached your specified API usage limits. You will regain access on 1 May."
+    model = connect(ANTHROPIC, serve(GOOD, Response(limit, 400), kind=AnthropicServer))
+    await model.ask(where(), meter)
+    with pytest.raises(ModelError, match=r"quota.*regain access on 1 May"):
+        await model.ask(where(), meter)
+
+
+@each(ANTHROPIC, AZURE, GEMINI)
+async def test_an_unexplained_400_is_quoted_without_the_key(serve, meter, case):
+    server = serve(Response(f"Account {KEY} is Closed.", 400), kind=case.server)
+    with pytest.raises(ModelError, match=r"Account .* is Closed") as raised:
+        await connect(case, server).ask(where(), meter)
+    assert KEY not in str(raised.value)
+
+
+@pytest.mark.parametrize(("deployment", "first_calls"), [("gpt-5-pro", 1), ("research", 3)])
+async def test_an_azure_deployment_that_needs_the_responses_api_is_served(
+    serve, meter, deployment, first_calls
+):
+    server = serve(GOOD, kind=AzureResponsesServer)
+    model = connect(replace(AZURE, model=f"azure_openai:{deployment}"), server)
+    assert [await model.ask(where(), meter) for _ in range(2)] == [OSLO, OSLO]
+    assert len(server.requests) == first_calls + 1
+    assert server.requests[-1]["text"]["format"]["schema"]["required"] == ["city", "passage"]
+
+
+async def test_a_reply_that_lm_studio_files_as_thinking_is_asked_for_another_way(serve, meter):
+    server = serve(GOOD, kind=LMStudioServer)
+    model = model_at(server)
+    assert await model.ask(where(), meter) == OSLO
+    server.requests.clear()
+    assert await model.ask(where(), meter) == OSLO
+    [body] = server.requests
+    assert body["max_tokens"] > 4000 and not meter.warnings
+
+
+async def test_lm_studio_at_an_address_without_v1_says_so_at_once(serve, meter):
+    server = serve(GOOD, kind=LMStudioServer)
+    server.url = server.url.removesuffix("/v1")
+    with pytest.raises(ModelError, match="Unexpected endpoint"):
+        await model_at(server).ask(where(), meter)
+    assert len(server.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("lacks", "complaint", "kept"),
+    [
+        ("json_schema", "that support structured outputs", "json_object"),
+        ("response_format", "that can handle the requested parameters", "JSON Schema"),
+        ("temperature", "that can handle the requested parameters", "json_schema"),
+    ],
+)
+async def test_openrouter_without_a_host_for_a_request_is_asked_another_way(
+    meter, lacks, complaint, kept
+):
+    refusal = Response(f"No endpoints found {complaint}.", 404)
+    with OpenAIServer(lambda body: refusal if lacks in json.dumps(body) else GOOD) as server:
+        assert await model_at(server).ask(where(), meter) == OSLO
+    assert kept in json.dumps(server.requests[-1])
+
+
+async def test_openrouters_data_policy_is_not_called_a_missing_model(serve, meter):
+    server = serve(Response("No endpoints found matching your data policy.", 404))
+    with pytest.raises(ModelError, match=r"rejects.*data policy"):
+        await model_at(server).ask(where(), meter)

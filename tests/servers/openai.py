@@ -1,6 +1,7 @@
 """A loopback server that speaks OpenAI's chat completions protocol, as Azure does too."""
 
 import json
+import ssl
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -28,6 +29,9 @@ class Response:
     """Either count is a quarter of the characters unless given."""
     hidden_tokens: int = 0
     cached_tokens: int = 0
+    cache_writes: int = 0
+    reasoning: str = ""
+    """Thinking in a field of its own, which local servers count with the reply's tokens."""
     raw: str | None = None
     """The whole body, in place of one that follows the protocol."""
 
@@ -61,8 +65,9 @@ class OpenAIServer:
 
     base_path = "/v1"
 
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: Reply, tls: ssl.SSLContext | None = None) -> None:
         self.reply = reply
+        self._tls = tls
         self.requests: list[Body] = []
         self.paths: list[str] = []
         self.headers: list[dict[str, str]] = []
@@ -83,7 +88,10 @@ class OpenAIServer:
                 pass
 
         self._listener = _Listener(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._listener.server_port}{self.base_path}"
+        if self._tls:
+            self._listener.socket = self._tls.wrap_socket(self._listener.socket, server_side=True)
+        self.port = self._listener.server_port
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}{self.base_path}"
         threading.Thread(target=self._listener.serve_forever, args=(0.005,), daemon=True).start()
         return self
 
@@ -100,7 +108,7 @@ class OpenAIServer:
         self.paths.append(handler.path)
         self.headers.append({name.lower(): value for name, value in handler.headers.items()})
         try:
-            response = self.reply(body)
+            response = self.refusal(handler.path, body) or self.reply(body)
         except Exception as error:  # noqa: BLE001  (raised again in __exit__)
             self._errors.append(error)
             response = Response("the test's reply failed", status=400)
@@ -113,7 +121,7 @@ class OpenAIServer:
             data = json.dumps(self.error(response)).encode()
         else:
             read = response.input_tokens or len(json.dumps(self.prompt(body))) // 4
-            written = response.output_tokens or len(response.content) // 4 + 1
+            written = response.output_tokens or len(response.content + response.reasoning) // 4 + 1
             data = json.dumps(self.success(body, response, read, written)).encode() + b"\n"
         with suppress(OSError):
             handler.send_response(response.status)
@@ -124,6 +132,10 @@ class OpenAIServer:
             handler.wfile.write(data[: len(data) // 2] if response.cut else data)
         handler.close_connection = response.cut or self._closing.is_set()
 
+    def refusal(self, path: str, body: Body) -> Response | None:
+        """What the provider says to a request that never reaches its model."""
+        return None
+
     def prompt(self, body: Body) -> object:
         return body["messages"]
 
@@ -133,6 +145,8 @@ class OpenAIServer:
 
     def success(self, body: Body, response: Response, read: int, written: int) -> Body:
         message = {"role": "assistant", "content": response.content}
+        if response.reasoning:
+            message["reasoning_content"] = response.reasoning
         return {
             "id": f"chatcmpl-{len(self.requests)}",
             "object": "chat.completion",
@@ -143,7 +157,10 @@ class OpenAIServer:
                 "prompt_tokens": read,
                 "completion_tokens": written + response.hidden_tokens,
                 "total_tokens": read + written + response.hidden_tokens,
-                "prompt_tokens_details": {"cached_tokens": response.cached_tokens},
+                "prompt_tokens_details": {
+                    "cached_tokens": response.cached_tokens,
+                    "cache_write_tokens": response.cache_writes,
+                },
                 "completion_tokens_details": {"reasoning_tokens": response.hidden_tokens},
             },
         }

@@ -2,17 +2,20 @@
 
 from tests.servers.site import Response, Server, json_response
 
+API_CALLS_AN_HOUR = 4
+
 
 class SearxngServer(Server):
     """`results` is a list of `{"url", "title", "content"}`, or a function from the query to such
     a list or to a `Response`. `unresponsive` holds pairs of an engine and its trouble.
     """
 
-    def __init__(self, results=(), *, unresponsive=(), formats=("html", "json")):
+    def __init__(self, results=(), *, unresponsive=(), formats=("html", "json"), limiter=False):
         super().__init__()
         self.results = results
         self.unresponsive = unresponsive
         self.formats = formats
+        self.limiter = limiter
 
     @property
     def queries(self):
@@ -25,6 +28,8 @@ class SearxngServer(Server):
             return Response("Forbidden", 403)
         if form == "html":
             return Response("<html><body>SearXNG</body></html>")
+        if self.limiter and len(self.requests) > API_CALLS_AN_HOUR:
+            return Response("Too Many Requests", 429)
         query = request.params["q"]
         results = self.results(query) if callable(self.results) else self.results
         if isinstance(results, Response):

@@ -38,12 +38,13 @@ class _Candidate:
     price: Price | None
     blame: SettingNames
     embedded: bool = False
+    is_given: bool = False
 
     def connect(self) -> Model:
         chat = self.chat()
         if isinstance(chat, EmbeddedChatModel):
             chat.load()
-        return StructuredModel(chat, self.name, self.price, self.blame)
+        return StructuredModel(chat, self.name, self.price, self.blame, is_given=self.is_given)
 
 
 @dataclass(frozen=True)
@@ -131,9 +132,8 @@ def _given(chat: BaseChatModel) -> _Candidate:
     about = chat._get_ls_params()
     name = about.get("ls_model_name") or type(chat).__name__
     address = getattr(chat, "openai_api_base", None)
-    return _Candidate(
-        name, lambda: chat, _price(name, about.get("ls_provider"), address), SettingNames()
-    )
+    price = _price(name, about.get("ls_provider"), address)
+    return _Candidate(name, lambda: chat, price, SettingNames(), is_given=True)
 
 
 def _price(model: str, provider: str | None, address: str | None) -> Price | None:

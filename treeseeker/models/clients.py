@@ -11,7 +11,10 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 
 from treeseeker.models.dialect import Call, Dialect, read_too_little
+from treeseeker.models.failures import WANTS_RESPONSES_API
 from treeseeker.models.schemas import LIMITS, STRING_LIMITS
+
+OLLAMA_ADDRESS = "http://127.0.0.1:11434"
 
 
 class OpenAI(Dialect):
@@ -19,9 +22,22 @@ class OpenAI(Dialect):
     limits_in_words: Sequence[str] = STRING_LIMITS
 
     @property
+    def address(self) -> str:
+        return str(getattr(getattr(self.chat, "root_async_client", None), "base_url", ""))
+
+    @property
     def third_party(self) -> bool:
-        address = getattr(getattr(self.chat, "root_async_client", None), "base_url", "")
-        return not (urlsplit(str(address)).hostname or "").endswith("api.openai.com")
+        return not (urlsplit(self.address).hostname or "").endswith("api.openai.com")
+
+    def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
+        chat = super().configured(call, max_tokens)
+        if "chat_completions" in call.without:
+            return chat.model_copy(update={"use_responses_api": True})
+        return chat
+
+    def _uses_responses_api(self, call: Call) -> bool:
+        chosen = getattr(self.chat, "use_responses_api", False)
+        return bool(chosen) or "chat_completions" in call.without
 
     def needs_telling(self, mode: str) -> bool:
         # Other servers make a grammar of the schema, or ignore it. Either way the model would
@@ -45,8 +61,8 @@ class OpenAI(Dialect):
 
     def _old_limit_name(self, call: Call) -> bool:
         """Some servers ignore the new name in silence, while those that want it say so."""
-        responses_api = getattr(self.chat, "use_responses_api", False)
-        return self.third_party and not responses_api and "max_tokens" not in call.without
+        wants_new_name = self._uses_responses_api(call) or "max_tokens" in call.without
+        return self.third_party and not wants_new_name
 
     async def send(self, call: Call, max_tokens: int, config: RunnableConfig) -> AIMessage:
         from openai import ContentFilterFinishReasonError, LengthFinishReasonError
@@ -72,7 +88,15 @@ class OpenAI(Dialect):
         if "max_completion_tokens" in complaint and self._old_limit_name(call):
             self.refused.add("max_tokens")
             return True
+        # LangChain picks the API by the model's name, which an Azure deployment need not bear.
+        if WANTS_RESPONSES_API.search(complaint) and not self._uses_responses_api(call):
+            self.refused.add("chat_completions")
+            return True
         return super().give_up(call, complaint)
+
+    def reply_went_astray(self, call: Call) -> bool:
+        # LM Studio and vLLM can hold a model's thinking to the format, and leave no reply after it.
+        return self.third_party and self._drop_mode(call)
 
     def cut(self, call: Call, tokens_read: int) -> bool:
         return self.third_party and read_too_little(call, tokens_read)
@@ -115,6 +139,11 @@ class Ollama(Dialect):
     _grown = 0
 
     @property
+    def address(self) -> str:
+        given = getattr(self.chat, "base_url", None) or os.environ.get("OLLAMA_HOST")
+        return given or OLLAMA_ADDRESS
+
+    @property
     def context(self) -> int:
         preferred = os.environ.get("OLLAMA_CONTEXT_LENGTH", "").strip()
         usual = int(preferred) if preferred.isdecimal() else 0
@@ -135,6 +164,9 @@ class Ollama(Dialect):
 
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         return {"format": {"schema": schema, "json": "json"}.get(call.mode)}
+
+    def reply_went_astray(self, call: Call) -> bool:
+        return self._drop_mode(call)
 
     def cut(self, call: Call, tokens_read: int) -> bool:
         return read_too_little(call, tokens_read)  # The model's own context may be the smaller.

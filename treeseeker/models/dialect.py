@@ -15,7 +15,7 @@ from treeseeker.models.request import Request
 from treeseeker.models.schemas import LIMITS, schema_text, strict_schema
 
 ABOUT_FORMAT = re.compile(
-    r"schema|(?<!in)format|json|tool|function|structured|grammar|output_config"
+    r"schema|(?<!in)format|json|tool|function|structured|grammar|output_config|that support"
 )
 
 
@@ -45,6 +45,12 @@ class Dialect:
         self.refused: set[str] = set()
         if type(chat).bind_tools is BaseChatModel.bind_tools:
             self.refused.add("tool")
+
+    @property
+    def address(self) -> str:
+        """Where calls go. One with no host stands for a provider's own service."""
+        names = ("base_url", "anthropic_api_url")
+        return next((str(url) for n in names if (url := getattr(self.chat, n, None))), "https://")
 
     @property
     def context(self) -> int | None:
@@ -89,19 +95,28 @@ class Dialect:
             return self.chat.model_copy(update={"temperature": None})
         return self.chat
 
+    def reply_went_astray(self, call: Call) -> bool:
+        """Ask in another way from now on, if this way may be why a reply came empty."""
+        return False
+
+    def _drop_mode(self, call: Call) -> bool:
+        if call.mode != self.modes[-1]:
+            self.refused.add(call.mode)
+        return call.mode in self.refused
+
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         names = ("max_tokens", "max_output_tokens", "max_new_tokens")
         return {name: max_tokens for name in names if name in type(self.chat).model_fields}
 
     def give_up(self, call: Call, complaint: str) -> bool:
         """Leave out from now on what the provider complained of. False if that was nothing."""
-        if "temperature" in complaint and "temperature" not in call.without:
+        # OpenRouter does not always say which parameter, and this one is the smaller loss.
+        unnamed = "requested parameters" in complaint
+        is_set = getattr(self.chat, "temperature", None) is not None
+        if ("temperature" in complaint or unnamed) and is_set and "temperature" not in call.without:
             self.refused.add("temperature")
-        elif ABOUT_FORMAT.search(complaint) and call.mode != self.modes[-1]:
-            self.refused.add(call.mode)
-        else:
-            return False
-        return True
+            return True
+        return bool(unnamed or ABOUT_FORMAT.search(complaint)) and self._drop_mode(call)
 
     def cut(self, call: Call, tokens_read: int) -> bool:
         """Whether the server dropped part of the prompt, which only its count gives away."""

@@ -1,14 +1,14 @@
 """What a call costs, and how many tokens a text may take."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, Protocol
 
 
 class Price(Protocol):
-    def __call__(self, input_tokens: int, output_tokens: int, cached: int = 0) -> float:
-        """US dollars. `cached` counts the input tokens that came from the provider's cache."""
+    def __call__(self, input_tokens: int, output_tokens: int, **cache: int) -> float:
+        """US dollars. `cache`, from `cache_use`, counts input tokens that have other prices."""
         ...
 
 
@@ -26,7 +26,7 @@ SOLD_BY_ITS_MAKER_ONLY = re.compile(r"gpt-\d|o\d|claude-|gemini-")
 
 
 def flat_price(input_price: float, output_price: float) -> Price:
-    def price(input_tokens: int, output_tokens: int, cached: int = 0) -> float:
+    def price(input_tokens: int, output_tokens: int, **cache: int) -> float:
         return (input_tokens * input_price + output_tokens * output_price) / 1e6
 
     return price
@@ -59,15 +59,30 @@ def listed_price(model: str, provider: str | None, base_url: str | None) -> Pric
 def _price_at(model: str, seller: str) -> Price:
     from genai_prices import Usage, calc_price
 
-    def price(input_tokens: int, output_tokens: int, cached: int = 0) -> float:
-        usage = Usage(
-            input_tokens=input_tokens,
-            output_tokens=output_tokens,
-            cache_read_tokens=min(cached, input_tokens),
-        )
+    def price(input_tokens: int, output_tokens: int, **cache: int) -> float:
+        # Some gateways count the cache's tokens beside the input, and not as part of it.
+        cached = cache.get("cache_read_tokens", 0) + cache.get("cache_write_tokens", 0)
+        usage = Usage(input_tokens=max(input_tokens, cached), output_tokens=output_tokens, **cache)
         return float(calc_price(usage, model, provider_id=seller).total_price)
 
     return price
+
+
+def cache_use(details: Mapping[str, Any]) -> dict[str, int]:
+    """LangChain's counts of the cache's tokens, under the names that genai-prices uses."""
+
+    def total(*endings: str) -> int:
+        # OpenAI's names may start with a service tier, as in priority_cache_read.
+        return sum(count or 0 for name, count in details.items() if name.endswith(endings))
+
+    counts = {
+        "cache_read_tokens": total("cache_read"),
+        # Where Anthropic says how long the tokens are kept, LangChain's plain count is zero.
+        "cache_write_tokens": total("cache_creation")
+        or total("5m_input_tokens", "1h_input_tokens"),
+        "cache_write_1h_tokens": total("1h_input_tokens"),
+    }
+    return {name: count for name, count in counts.items() if count}
 
 
 def most_tokens(text: str) -> int:

@@ -12,10 +12,11 @@ from pydantic import SecretStr, ValidationError
 
 from treeseeker.errors import SettingsError
 from treeseeker.models.failures import SettingNames
+from treeseeker.network import check_environment
 from treeseeker.settings import Settings, first_problem
 
-AZURE_API_VERSION = "2024-10-21"
-"""The first stable version with structured outputs."""
+AZURE_API_VERSION = "2025-04-01-preview"
+"""No stable dated version serves the Responses API, which some deployments need."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +121,7 @@ def _client(
 ) -> BaseChatModel:
     from langchain.chat_models import init_chat_model
 
+    check_environment()
     options: dict[str, Any] = {"disable_streaming": True}
     if key:
         options["api_key"] = key

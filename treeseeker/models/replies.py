@@ -8,6 +8,7 @@ from contextlib import suppress
 from langchain_core.messages import AIMessage
 from pydantic import ValidationError
 
+from treeseeker.models.prices import most_tokens
 from treeseeker.models.request import ReplyT, Request
 
 THINKING = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
@@ -40,14 +41,36 @@ def was_truncated(message: AIMessage) -> bool:
     return _ending(message) in ("length", "max_tokens", "max_output_tokens")
 
 
+def broke_off(message: AIMessage) -> bool:
+    """OpenRouter has sent HTTP 200 before its host fails, and then ends the reply this way."""
+    return _ending(message) == "error"
+
+
+def went_astray(message: AIMessage) -> bool:
+    """The model wrote to its end, and the server filed it all as thinking."""
+    is_empty = not text_of(message) and not message.additional_kwargs.get("refusal")
+    return is_empty and _ending(message) == "stop" and _tokens_written(message) > 2
+
+
 def shows_thinking(message: AIMessage) -> bool:
     details = message.usage_metadata.get("output_token_details") if message.usage_metadata else None
-    return bool((details or {}).get("reasoning") or THINKING.match(message.text))
+    if (details or {}).get("reasoning") or THINKING.match(message.text):
+        return True
+    # LangChain drops the field that local servers put thinking in, which leaves only the count.
+    shown = message.text or text_of(message)
+    if not shown:
+        return was_truncated(message)
+    return _tokens_written(message) > 2 * most_tokens(shown) + 64
+
+
+def _tokens_written(message: AIMessage) -> int:
+    return message.usage_metadata["output_tokens"] if message.usage_metadata else 0
 
 
 def _ending(message: AIMessage) -> str:
     about = message.response_metadata | (message.response_metadata.get("incomplete_details") or {})
-    names = ("finish_reason", "stop_reason", "done_reason", "stopReason", "reason")
+    # The Responses API ends with "incomplete", and gives the cause as `reason`.
+    names = ("reason", "finish_reason", "stop_reason", "done_reason", "stopReason")
     return next((str(about[name]).lower() for name in names if about.get(name)), "")
 
 

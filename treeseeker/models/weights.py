@@ -1,6 +1,7 @@
 """From the name of a local model to a GGUF file on disk, downloading and converting once."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from treeseeker.errors import ModelError, SettingsError
+from treeseeker.network import check_environment, obstacle
 from treeseeker.paths import expanded
 
 DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -67,6 +69,7 @@ def _finished(home: Path) -> Path | None:
 
 
 def _fetch(repository: str, home: Path) -> Path:
+    check_environment()
     sizes = _listing(repository)
     if names := _best_gguf(sizes):
         _announce(repository, sum(sizes[name] for name in names))
@@ -144,6 +147,8 @@ def _hub_problem(repository: str, error: Exception) -> Exception:
             f"model: the hub has no repository {repository} that you may read "
             "(a gated one needs HF_TOKEN)"
         )
+    if found := obstacle(error, os.environ.get("HF_ENDPOINT", "https://huggingface.co")):
+        return ModelError(f"cannot download {repository}: {found}")
     cause = getattr(error, "strerror", None) or type(error).__name__
     return ModelError(
         f"cannot download {repository} ({cause}): try again, or pass --model local:FILE.gguf"

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel
@@ -44,6 +45,10 @@ class Meter:
     """A call or search gave nothing usable, so finding nothing here proves nothing."""
     ran_out: str | None = None
     """The budget that refused a call: max_tokens, max_cost or max_seconds."""
+    model_hung: bool = False
+    """A call was given up because the model did not answer. Time that it used is not to blame."""
+    on_wait: Callable[[str], None] | None = None
+    """Gets a line for the user while a call is kept waiting."""
 
     @property
     def seconds_left(self) -> float:
@@ -63,6 +68,10 @@ class Meter:
 
     def charge(self, usage: Usage) -> None:
         self.usage += usage
+
+    def waiting(self, line: str) -> None:
+        if self.on_wait:
+            self.on_wait(line)
 
     def fail(self, warning: str) -> None:
         self.failed = True
