@@ -13,8 +13,8 @@ from treeseeker.errors import SettingsError
 PROXY_PORTS = {"http": 80, "https": 443, "socks5": 1080, "socks5h": 1080}
 """The kinds of proxy that every client in use understands, with their usual ports."""
 UNKNOWN_CERTIFICATE = (
-    "its TLS certificate cannot be verified{}; if your network has a certificate authority of "
-    "its own, name its file in SSL_CERT_FILE"
+    "its TLS certificate cannot be verified; if your network has a certificate authority of its "
+    "own, name its file in SSL_CERT_FILE"
 )
 
 
@@ -23,6 +23,10 @@ class Proxy:
     variable: str
     url: str = field(repr=False)
     """May hold a password."""
+
+    @classmethod
+    def of(cls, variable: str, value: str) -> "Proxy":
+        return cls(variable, value if "://" in value else f"http://{value}")
 
     def server(self) -> tuple[str, int]:
         """Its host and port. Raises `SettingsError` if no client could use it."""
@@ -35,6 +39,10 @@ class Proxy:
         raise SettingsError(
             f"{self.variable}: give the proxy as http://HOST:PORT or socks5://HOST:PORT"
         )
+
+    @property
+    def is_socks(self) -> bool:
+        return self.url.lower().startswith("socks")
 
     @property
     def trouble(self) -> str:
@@ -52,7 +60,7 @@ def proxies() -> dict[str, Proxy]:
             # The lower-case variable wins. With neither, the setting is the operating system's.
             names = (f"{scheme}_proxy", f"{scheme.upper()}_PROXY")
             variable = next((n for n in names if n in list(os.environ)), "the system's settings")
-            found[scheme] = Proxy(variable, url if "://" in url else f"http://{url}")
+            found[scheme] = Proxy.of(variable, url)
     return found
 
 
@@ -109,11 +117,15 @@ def never_connected(error: BaseException) -> bool:
     )
 
 
-def obstacle(error: BaseException, address: str) -> str | None:
-    """What stood between us and a server, if it was a certificate or a proxy, and the cure."""
+def certificate_trouble(error: BaseException) -> str | None:
     for link in causes(error):
         if isinstance(link, ssl.SSLCertVerificationError):
             reason = getattr(link, "verify_message", None)
-            return UNKNOWN_CERTIFICATE.format(f" ({reason})" if reason else "")
-    proxy = proxy_for(address)
-    return proxy.trouble if proxy and never_connected(error) else None
+            return UNKNOWN_CERTIFICATE + (f" (the check says: {reason})" if reason else "")
+    return None
+
+
+def obstacle(error: BaseException, address: str) -> str | None:
+    """What stood between us and a server, if it was a certificate or a proxy, and the cure."""
+    proxy = proxy_for(address) if never_connected(error) else None
+    return certificate_trouble(error) or (proxy.trouble if proxy else None)

@@ -80,6 +80,12 @@ def _domain(text: str) -> str:
     return host.removeprefix("*.").strip(".")
 
 
+def _header_text(text: str) -> str:
+    if not (text.strip().isascii() and text.strip().isprintable()):
+        raise ValueError("give an e-mail or web address, on one line and in ASCII")
+    return text.strip()
+
+
 def _usual(*names: str) -> Any:
     """A field that also answers to the variable that other programs use for it."""
     return Field(None, validation_alias=AliasChoices(*names))
@@ -155,6 +161,8 @@ class Settings(BaseSettings, RunOptions):
     block_domain: Domains = []
     since: Annotated[date, BeforeValidator(_day)] | None = None
     allow_private_hosts: bool = False
+    fake_ip_dns: bool = False
+    contact: Annotated[str, AfterValidator(_header_text)] | None = None
     no_cache: bool = False
     cache_hours: float = Field(24, gt=0, allow_inf_nan=False)
 

@@ -19,15 +19,15 @@ def keyless_limit(retry_after_seconds, window="day"):
 
 
 class TavilyServer(Server):
-    """Ignores domain and date filters, as a provider may.
+    """Ignores domain and date filters, as a provider may, and gives dates only when asked.
 
     `results` is a list of `{"url", "title", "content"}`, or a function from the query to such a
     list or to a `Response`. `pages` maps an address to the Markdown that extract gives for it.
     With `key`, no other key is accepted.
     """
 
-    def __init__(self, results=(), *, pages=None, key=None):
-        super().__init__()
+    def __init__(self, results=(), *, pages=None, key=None, tls=None):
+        super().__init__(tls=tls)
         self.results = results
         self.pages = dict(pages or {})
         self.key = key
@@ -57,6 +57,8 @@ class TavilyServer(Server):
         if isinstance(results, Response):
             return results
         results = [{"score": 0.9, "raw_content": None, **result} for result in results[:limit]]
+        if asked.get("topic") != "news" and not asked.get("include_published_date"):
+            results = [{k: v for k, v in r.items() if k != "published_date"} for r in results]
         return json_response({"query": query, "results": results, "response_time": 0.01})
 
     def _extract(self, urls):

@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -40,4 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (TreeSeekerError, OSError) as error:
         print(f"treeseeker: {one_line(str(error))}", file=sys.stderr)
         return WRONG_USAGE if isinstance(error, SettingsError) else FAILED
+    except Exception:
+        if argv is not None:
+            raise
+        # This is a bug, but the status that Python would end with means "not found" here.
+        traceback.print_exc()
+        return FAILED
     return status

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.servers.searxng import SearxngServer
+from tests.servers.searxng import API_CALLS_AN_HOUR, SearxngServer
 from tests.servers.site import Response
 from treeseeker.errors import SearchError
 
@@ -74,3 +74,13 @@ async def test_a_password_in_the_address_is_sent_and_not_logged(toolbox, searxng
     await toolbox(searxng_url=searxng.url.replace("//", "//me:hunter2@")).search("Orla", 5)
     assert searxng.requests[0].headers["Authorization"] == "Basic bWU6aHVudGVyMg=="
     assert "hunter2" not in caplog.text
+
+
+async def test_the_limiter_is_named_with_its_setting_and_not_asked_again(toolbox, searxng):
+    searxng.limiter = True
+    tools = toolbox(no_cache=True)
+    for _ in range(API_CALLS_AN_HOUR):
+        assert (await tools.search("Orla", 5)).documents
+    with pytest.raises(SearchError, match="limiter: false") as caught:
+        await tools.search("Orla", 5)
+    assert caught.value.lasting and len(searxng.requests) == API_CALLS_AN_HOUR + 1

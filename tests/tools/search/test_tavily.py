@@ -31,6 +31,12 @@ async def test_a_result_is_a_partial_document_with_its_snippet(toolbox, tavily):
     assert tavily.requests[0].headers["Authorization"] == f"Bearer {KEY}"
 
 
+async def test_a_general_search_asks_for_dates(toolbox, tavily):
+    tavily.results[0]["published_date"] = "2024-03-09"
+    (document,) = (await toolbox(tavily_api_key=KEY).search("Orla", 5)).documents
+    assert document.published == "2024-03-09" and "topic" not in tavily.requests[0].json
+
+
 async def test_a_snippet_of_a_cookie_wall_is_no_evidence(toolbox, tavily):
     tavily.results[0]["content"] = "We use cookies. Accept all cookies to continue."
     (document,) = (await toolbox(tavily_api_key=KEY).search("Orla", 5)).documents

@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from tests.servers.proxies import SocksProxy
 from tests.servers.site import Site, article, redirect
 from treeseeker.errors import ReadError
 from treeseeker.tools.web import guard
@@ -72,3 +73,44 @@ async def test_no_proxy_is_honoured(toolbox, proxy, site, monkeypatch):
     site.pages["/a"] = PAGE
     assert (await toolbox(allow_private_hosts=True).open(f"{site.url}/a")).passages
     assert proxy.requests == []
+
+
+@pytest.mark.parametrize(
+    ("host", "addresses", "refused"),
+    [
+        ("rivers.example", ["198.18.0.7"], False),
+        ("rivers.example.", ["198.19.255.1"], False),
+        ("rivers.example", [], False),
+        ("rivers.example", ["198.18.0.7", "10.0.0.1"], True),
+        ("198.18.0.7", ["198.18.0.7"], True),
+        ("0xc6.0x12.0x0.0x7", ["198.18.0.7"], True),
+        ("router.lan", ["198.18.0.7"], True),
+        ("intranet", ["198.18.0.7"], True),
+    ],
+)
+def test_behind_a_proxy_only_a_public_name_may_have_a_fake_ip(host, addresses, refused):
+    assert guard.resolves_privately(host, addresses) == refused
+
+
+def test_fake_ips_are_dialled_only_when_allowed_and_open_no_other_range():
+    assert "TREESEEKER_FAKE_IP_DNS=1" in guard.objection("198.18.0.7", fake_ips=False)
+    assert guard.objection("198.18.0.7", fake_ips=True) is None
+    assert all(guard.objection(address, fake_ips=True) for address in NOT_PUBLIC.split())
+
+
+async def test_the_fake_ip_setting_leaves_the_guard_on(toolbox, site):
+    with pytest.raises(ReadError, match="private address"):
+        await toolbox(fake_ip_dns=True).open(f"{site.url}/a")
+    assert site.requests == []
+
+
+async def test_pages_are_read_through_a_socks_proxy_which_resolves_the_name(
+    toolbox, proxy, monkeypatch
+):
+    monkeypatch.delenv("http_proxy")
+    with SocksProxy(proxy) as socks:
+        monkeypatch.setenv("ALL_PROXY", socks.url)
+        assert (await toolbox().open("http://rivers.test/a")).passages
+        with pytest.raises(ReadError, match="private address"):
+            await toolbox().open(f"{proxy.url}/a")
+    assert set(socks.hosts) == {"rivers.test"}

@@ -14,6 +14,7 @@ from ddgs.exceptions import DDGSException, TimeoutException
 from ddgs.results import TextResult
 
 from treeseeker.errors import SearchError
+from treeseeker.network import UNKNOWN_CERTIFICATE, Proxy, proxy_for
 from treeseeker.tools.search.engine import Hit
 from treeseeker.tools.search.retries import TransientError
 
@@ -65,14 +66,25 @@ class _Engine(Duckduckgo):
 
 
 def search(query: str, dates: str | None) -> list[Hit]:
+    own = os.environ.get("DDGS_PROXY")
+    proxy = Proxy.of("DDGS_PROXY", own) if own else proxy_for(_Engine.search_url)
+    if proxy:
+        proxy.server()  # The client would pass over a malformed one, and connect directly.
     try:
-        engine = _Engine(proxy=os.environ.get("DDGS_PROXY"), timeout=10)
+        engine = _Engine(proxy=own, timeout=10)
         results = engine.search(query, region="wt-wt", timelimit=dates) or []
     except TimeoutException:
         raise TransientError("DuckDuckGo did not answer in time") from None
-    except DDGSException:
-        raise TransientError("DuckDuckGo cannot be reached") from None
+    except DDGSException as error:
+        raise TransientError(f"DuckDuckGo cannot be reached{_obstacle(error, proxy)}") from None
     return [Hit(url=_target(r.href), title=r.title, snippet=r.body) for r in results]
+
+
+def _obstacle(error: Exception, proxy: Proxy | None) -> str:
+    """Its HTTP client is not written in Python, and gives the cause only as text."""
+    if "certificate" in str(error).lower():
+        return f": {UNKNOWN_CERTIFICATE}"
+    return f": {proxy.trouble}" if proxy else ""
 
 
 def _target(href: str) -> str:

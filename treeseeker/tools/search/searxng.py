@@ -8,12 +8,13 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from treeseeker.errors import SearchError
+from treeseeker.network import check_environment, obstacle
 from treeseeker.settings import Settings
 from treeseeker.tools.search.engine import Hit, Hits
 from treeseeker.tools.search.queries import QueryForm, site_operators
 from treeseeker.tools.search.retries import Pace, TransientError, retry_after
 from treeseeker.tools.web.filters import Filters
-from treeseeker.tools.web.user_agent import USER_AGENT
+from treeseeker.tools.web.user_agent import user_agent
 
 _RANGES = (("day", 1), ("month", 28), ("year", 365))
 
@@ -35,6 +36,7 @@ class SearXNG:
 
     def __init__(self, settings: Settings) -> None:
         self._since = settings.since
+        self._user_agent = user_agent(settings.contact)
         self._client: httpx.AsyncClient | None = None
         self._opening = asyncio.Lock()
         self.endpoint = settings.searxng_url
@@ -80,17 +82,22 @@ class SearXNG:
         try:
             return await self._client.get("search", params=params)
         except httpx.RequestError as error:
+            if found := obstacle(error, self.endpoint or ""):
+                raise TransientError(f"SearXNG cannot be reached: {found}") from None
             cause = type(error).__name__
-            raise TransientError(f"SearXNG cannot be reached at SEARXNG_URL ({cause})") from None
+            raise TransientError(
+                f"SearXNG cannot be reached ({cause}): start it, or check SEARXNG_URL"
+            ) from None
 
     def _open(self) -> httpx.AsyncClient:
+        check_environment()
         url = httpx.URL(self.endpoint or "")
         path = url.path.rstrip("/").removesuffix("/search") + "/"
         return httpx.AsyncClient(
             # The password is taken out of the address, which httpx logs.
             base_url=url.copy_with(userinfo=b"", path=path, query=None),
             auth=(url.username, url.password) if url.userinfo else None,
-            headers={"User-Agent": USER_AGENT},
+            headers={"User-Agent": self._user_agent},
             follow_redirects=True,
             timeout=None,  # Pace sets one for the whole request.
         )
@@ -98,10 +105,18 @@ class SearXNG:
 
 def _parsed(response: httpx.Response) -> _Reply:
     status = response.status_code
-    if status == 429 or status >= 500:
-        trouble = "is throttling searches" if status == 429 else "failed"
-        wait = retry_after(response.headers.get("retry-after"))
-        raise TransientError(f"SearXNG {trouble} (HTTP {status})", wait=wait)
+    wait = retry_after(response.headers.get("retry-after"))
+    if status == 429:
+        message = (
+            "SearXNG is throttling searches (HTTP 429); its limiter allows programs a few an "
+            "hour, so set `limiter: false` under `server:` in its settings.yml"
+        )
+        # These are the limiter's own words. Any others come from a server in front of it.
+        if wait is None and response.text.strip() == "Too Many Requests":
+            raise SearchError(message, lasting=True)
+        raise TransientError(message, wait=wait)
+    if status >= 500:
+        raise TransientError(f"SearXNG failed (HTTP {status})", wait=wait)
     if status == 403:
         raise SearchError(
             "SearXNG at SEARXNG_URL refuses JSON; add json to search.formats in its settings.yml",

@@ -40,6 +40,7 @@ class Tavily:
                 include_domains=allow if 0 < len(allow) <= MAX_INCLUDED else None,
                 exclude_domains=block[:MAX_EXCLUDED] or None,
                 start_date=since and since.isoformat(),
+                include_published_date=True,
             )
         )
         return Hits(hits=[_hit(result, "content") for result in results])

@@ -8,6 +8,7 @@ import httpx
 from tavily import AsyncTavilyClient, errors  # type: ignore[import-untyped]
 
 from treeseeker.errors import SearchError
+from treeseeker.network import check_environment, obstacle
 from treeseeker.tools.search.retries import LONGEST_WAIT, TransientError, retry_after
 
 _QUOTAS = {432: "the usage limit of your plan or key", 433: "your pay-as-you-go limit"}
@@ -18,6 +19,7 @@ class TavilyApi(AsyncTavilyClient):  # type: ignore[misc]
         if not (key.isascii() and key.isprintable()):
             # httpx would refuse the header, and quote it.
             raise SearchError("TAVILY_API_KEY holds a character that no key has", lasting=True)
+        check_environment()
         # Given None and not "", the client would look for a key in the environment.
         super().__init__(api_key=key, api_base_url=base_url)
         self._secret = key
@@ -31,6 +33,8 @@ class TavilyApi(AsyncTavilyClient):  # type: ignore[misc]
         except errors.TimeoutError:
             raise TransientError("Tavily did not answer in time") from None
         except httpx.RequestError as error:
+            if found := obstacle(error, self._api_base_url):
+                raise TransientError(f"Tavily cannot be reached: {found}") from None
             cause = type(error).__name__
             raise TransientError(f"Tavily cannot be reached{self._where} ({cause})") from None
         except (ValueError, AttributeError):

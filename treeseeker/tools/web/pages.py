@@ -66,7 +66,8 @@ class Pages:
     async def _page(self, url: str) -> _Page:
         reader = await asyncio.to_thread(_reader_version)
         # What was fetched with the guard off must not be served with it on.
-        key = cache_key("page", url, reader, self._settings.allow_private_hosts)
+        settings = self._settings
+        key = cache_key("page", url, reader, settings.allow_private_hosts, settings.fake_ip_dns)
         if cached := await self._cache.get(key, _Page):
             return cached
         hops = [url]
