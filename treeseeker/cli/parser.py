@@ -163,6 +163,9 @@ def parser() -> argparse.ArgumentParser:
     runs.add_argument(
         "--delete-older-than", type=int, metavar="DAYS", help="delete the runs started before then"
     )
+    doctor = command("doctor", "show the settings in force, and try the model and the search")
+    doctor.add_argument("--json", action="store_true", help="print the checks as JSON")
+    _settings(doctor)
     _eval(command("eval", "score it, or a baseline, on a set of questions"))
     _settings(command("mcp", "serve it as a Model Context Protocol tool, over stdio"))
     return top

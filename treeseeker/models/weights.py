@@ -39,13 +39,15 @@ def given_file(source: str) -> Path | None:
     return None
 
 
+def weights_on_disk(source: str, folder: Path) -> Path | None:
+    return given_file(source) or _finished(_home(source, folder))
+
+
 def weights_for(source: str, folder: Path) -> Path:
     """The GGUF file for `source`. Once it is in `folder`, no network is needed."""
-    if file := given_file(source):
+    if file := weights_on_disk(source, folder):
         return file
-    home = folder / source.replace("/", "--")
-    if file := _finished(home):
-        return file
+    home = _home(source, folder)
     try:
         home.mkdir(parents=True, exist_ok=True)
         lock = FileLock(home / "lock")
@@ -60,6 +62,10 @@ def weights_for(source: str, folder: Path) -> Path:
             lock.release()
     except OSError as error:
         raise ModelError(f"cannot store {source} in {folder}: {error.strerror}") from None
+
+
+def _home(repository: str, folder: Path) -> Path:
+    return folder / repository.replace("/", "--")
 
 
 def _finished(home: Path) -> Path | None:

@@ -1,0 +1,1 @@
+"""`treeseeker doctor`: the settings in force, and whether each thing that they name works."""
