@@ -4,7 +4,7 @@ DEV := .venv/bin
 RUN := .venv-demo/bin
 INSTALL = uv pip install --quiet --compile-bytecode --constraint constraints.txt
 
-.PHONY: demo test test-model test-server test-slow test-browser test-cluster test-install lint constraints
+.PHONY: demo test test-model test-llama-server test-server test-slow test-browser test-cluster test-install lint constraints
 
 demo: .venv-demo/ready
 	$(RUN)/treeseeker demo
@@ -13,7 +13,10 @@ test: .venv/ready
 	$(DEV)/pytest -q -n 2 --dist worksteal
 
 test-model: .venv/ready
-	$(DEV)/pytest -q -m real_model
+	$(DEV)/pytest -q -m real_model --ignore tests/llama_server
+
+test-llama-server: .venv/ready
+	$(DEV)/pytest -q -m real_model tests/llama_server
 
 test-server: .venv/ready
 	$(DEV)/pytest -q -m server
