@@ -9,7 +9,7 @@ from ddgs.engines.duckduckgo import Duckduckgo
 from tests.models.asking import GOOD, KEY, OSLO, model_at, where
 from tests.runs.commands import cli
 from tests.servers.openai import OpenAIServer
-from tests.servers.providers import AnthropicServer, OllamaServer
+from tests.servers.providers import AnthropicServer, GeminiServer, OllamaServer
 from tests.servers.proxies import SocksProxy, dead_address, private_tls
 from tests.servers.site import Site
 from treeseeker.cli import main, runs
@@ -21,7 +21,12 @@ from treeseeker.tools.toolbox import Toolbox
 
 each_model = pytest.mark.parametrize(
     ("name", "kind"),
-    [("small", OpenAIServer), ("anthropic:small", AnthropicServer), ("ollama:small", OllamaServer)],
+    [
+        ("small", OpenAIServer),
+        ("anthropic:small", AnthropicServer),
+        ("google_genai:small", GeminiServer),
+        ("ollama:small", OllamaServer),
+    ],
 )
 
 
@@ -31,6 +36,7 @@ def plain_network(isolated, monkeypatch, tmp_path):
         monkeypatch.delenv(name)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    monkeypatch.setenv("GOOGLE_API_KEY", KEY)
     monkeypatch.setattr(retries, "ATTEMPTS", 1)
     monkeypatch.setattr(duckduckgo, "INTERVAL", 0)
 

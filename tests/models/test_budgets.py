@@ -98,3 +98,13 @@ def test_an_hour_in_the_cache_has_a_price_of_its_own():
     }
     price = listed_price("claude-haiku-4-5", "anthropic", None)
     assert price(1000, 0, **cache_use(details)) == pytest.approx((200 * 1 + 800 * 2) / 1e6)
+
+
+async def test_a_truncated_reply_pays_for_the_cache_like_a_whole_one(serve):
+    counts = {"input_tokens": 1000, "output_tokens": 9, "cached_tokens": 100, "cache_writes": 800}
+    costs = []
+    for ending in ("stop", "length"):
+        meter, server = Meter(), serve(Response(GOOD, finish_reason=ending, **counts))
+        await model_at(server, "claude-haiku-4-5").ask(where(), meter)
+        costs.append(meter.usage.cost_usd)
+    assert costs[0] == costs[1] > 0

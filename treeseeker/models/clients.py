@@ -76,10 +76,15 @@ class OpenAI(Dialect):
             message = AIMessage(text, response_metadata={"finish_reason": "length"})
             if usage := error.completion.usage:
                 hidden = getattr(usage.completion_tokens_details, "reasoning_tokens", 0)
+                cache = usage.prompt_tokens_details
                 message.usage_metadata = {
                     "input_tokens": usage.prompt_tokens,
                     "output_tokens": usage.completion_tokens,
                     "total_tokens": usage.total_tokens,
+                    "input_token_details": {
+                        "cache_read": getattr(cache, "cached_tokens", 0) or 0,
+                        "cache_creation": getattr(cache, "cache_write_tokens", 0) or 0,
+                    },
                     "output_token_details": {"reasoning": hidden or 0},
                 }
             return message

@@ -12,11 +12,12 @@ from pydantic import SecretStr, ValidationError
 
 from treeseeker.errors import SettingsError
 from treeseeker.models.failures import SettingNames
-from treeseeker.network import check_environment
+from treeseeker.network import check_environment, proxy_for
 from treeseeker.settings import Settings, first_problem
 
 AZURE_API_VERSION = "2025-04-01-preview"
 """No stable dated version serves the Responses API, which some deployments need."""
+GEMINI_ADDRESS = "https://generativelanguage.googleapis.com"
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,11 @@ def _client(
         options |= {"api_key": key or SecretStr("none"), "use_responses_api": False}
     if provider == "azure_openai":
         options |= {"azure_deployment": model, "api_version": azure_version}
+    if provider == "google_genai" and (proxy := proxy_for(address or GEMINI_ADDRESS)):
+        import httpx
+
+        # Without a transport it uses aiohttp, which ignores ALL_PROXY and cannot speak SOCKS.
+        options["client_args"] = {"transport": httpx.AsyncHTTPTransport(proxy=proxy.url)}
     try:
         chat: BaseChatModel = init_chat_model(model, model_provider=provider, **options)
     except ValidationError as error:

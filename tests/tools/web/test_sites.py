@@ -120,7 +120,7 @@ def test_only_a_prompt_refresh_to_another_page_is_a_redirect(head, text, target)
         ("utf-8-sig", "", '<meta charset="latin2">'),
         ("cp1250", "; charset=windows-1250", '<meta charset="latin2">'),
         ("l2", "", '<meta charset="ISO-8859-2">'),
-        ("l2", "; charset=none", '<meta http-equiv=Content-Type content="text/html;charset=l2">'),
+        ("l2", '; charset="né"', '<meta http-equiv=Content-Type content="text/html;charset=l2">'),
         ("l2", "", f'<!-- <meta charset="utf-8"> {"-x" * 3000} --><meta charset="latin2">'),
         ("utf-8", "", '<meta charset="utf-16">'),
     ],

@@ -22,7 +22,7 @@ class Head:
     def __init__(self, body: bytes, media_type: str | None, header_charset: str | None) -> None:
         is_html = "html" in (media_type or "html")
         self._start = body[:HEAD_BYTES] if is_html else b""
-        known = webencodings.lookup(header_charset or "")
+        known = header_charset and header_charset.isascii() and webencodings.lookup(header_charset)
         self.charset = header_charset if known else self._declared_charset()
         """The header's, else the page's own. A byte order mark outranks both when it is decoded."""
 
