@@ -1,6 +1,7 @@
 """The dialect of each LangChain client that we know better than by its base class."""
 
 import math
+import os
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -10,7 +11,10 @@ from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
 
 from treeseeker.models.dialect import Call, Dialect, read_too_little
+from treeseeker.models.failures import WANTS_RESPONSES_API
 from treeseeker.models.schemas import LIMITS, STRING_LIMITS
+
+OLLAMA_ADDRESS = "http://127.0.0.1:11434"
 
 
 class OpenAI(Dialect):
@@ -18,9 +22,22 @@ class OpenAI(Dialect):
     limits_in_words: Sequence[str] = STRING_LIMITS
 
     @property
+    def address(self) -> str:
+        return str(getattr(getattr(self.chat, "root_async_client", None), "base_url", ""))
+
+    @property
     def third_party(self) -> bool:
-        address = getattr(getattr(self.chat, "root_async_client", None), "base_url", "")
-        return not (urlsplit(str(address)).hostname or "").endswith("api.openai.com")
+        return not (urlsplit(self.address).hostname or "").endswith("api.openai.com")
+
+    def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
+        chat = super().configured(call, max_tokens)
+        if "chat_completions" in call.without:
+            return chat.model_copy(update={"use_responses_api": True})
+        return chat
+
+    def _uses_responses_api(self, call: Call) -> bool:
+        chosen = getattr(self.chat, "use_responses_api", False)
+        return bool(chosen) or "chat_completions" in call.without
 
     def needs_telling(self, mode: str) -> bool:
         # Other servers make a grammar of the schema, or ignore it. Either way the model would
@@ -44,8 +61,8 @@ class OpenAI(Dialect):
 
     def _old_limit_name(self, call: Call) -> bool:
         """Some servers ignore the new name in silence, while those that want it say so."""
-        responses_api = getattr(self.chat, "use_responses_api", False)
-        return self.third_party and not responses_api and "max_tokens" not in call.without
+        wants_new_name = self._uses_responses_api(call) or "max_tokens" in call.without
+        return self.third_party and not wants_new_name
 
     async def send(self, call: Call, max_tokens: int, config: RunnableConfig) -> AIMessage:
         from openai import ContentFilterFinishReasonError, LengthFinishReasonError
@@ -59,10 +76,15 @@ class OpenAI(Dialect):
             message = AIMessage(text, response_metadata={"finish_reason": "length"})
             if usage := error.completion.usage:
                 hidden = getattr(usage.completion_tokens_details, "reasoning_tokens", 0)
+                cache = usage.prompt_tokens_details
                 message.usage_metadata = {
                     "input_tokens": usage.prompt_tokens,
                     "output_tokens": usage.completion_tokens,
                     "total_tokens": usage.total_tokens,
+                    "input_token_details": {
+                        "cache_read": getattr(cache, "cached_tokens", 0) or 0,
+                        "cache_creation": getattr(cache, "cache_write_tokens", 0) or 0,
+                    },
                     "output_token_details": {"reasoning": hidden or 0},
                 }
             return message
@@ -71,7 +93,15 @@ class OpenAI(Dialect):
         if "max_completion_tokens" in complaint and self._old_limit_name(call):
             self.refused.add("max_tokens")
             return True
+        # LangChain picks the API by the model's name, which an Azure deployment need not bear.
+        if WANTS_RESPONSES_API.search(complaint) and not self._uses_responses_api(call):
+            self.refused.add("chat_completions")
+            return True
         return super().give_up(call, complaint)
+
+    def reply_went_astray(self, call: Call) -> bool:
+        # LM Studio and vLLM can hold a model's thinking to the format, and leave no reply after it.
+        return self.third_party and self._drop_mode(call)
 
     def cut(self, call: Call, tokens_read: int) -> bool:
         return self.third_party and read_too_little(call, tokens_read)
@@ -111,7 +141,18 @@ class Ollama(Dialect):
     modes = ("schema", "json", "text")
     limits_in_words = STRING_LIMITS
     patience = 900.0
-    _context = 16_384
+    _grown = 0
+
+    @property
+    def address(self) -> str:
+        given = getattr(self.chat, "base_url", None) or os.environ.get("OLLAMA_HOST")
+        return given or OLLAMA_ADDRESS
+
+    @property
+    def context(self) -> int:
+        preferred = os.environ.get("OLLAMA_CONTEXT_LENGTH", "").strip()
+        usual = int(preferred) if preferred.isdecimal() else 0
+        return getattr(self.chat, "num_ctx", None) or usual or 16_384
 
     def needs_telling(self, mode: str) -> bool:
         return True  # Ollama makes a grammar of the schema, and does not show it to the model.
@@ -119,14 +160,18 @@ class Ollama(Dialect):
     def configured(self, call: Call, max_tokens: int) -> BaseChatModel:
         # Ollama cuts a prompt that outgrows its context in silence. It also reloads the model
         # whenever the size changes, so the size only grows, and in large steps.
-        while self._context < call.input_tokens + max_tokens:
-            self._context *= 2
-        context = getattr(self.chat, "num_ctx", None) or self._context
+        self._grown = self._grown or self.context
+        while self._grown < call.input_tokens + max_tokens:
+            self._grown *= 2
+        context = getattr(self.chat, "num_ctx", None) or self._grown
         chat = super().configured(call, max_tokens)
         return chat.model_copy(update={"num_ctx": context, "num_predict": max_tokens})
 
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         return {"format": {"schema": schema, "json": "json"}.get(call.mode)}
+
+    def reply_went_astray(self, call: Call) -> bool:
+        return self._drop_mode(call)
 
     def cut(self, call: Call, tokens_read: int) -> bool:
         return read_too_little(call, tokens_read)  # The model's own context may be the smaller.
@@ -137,6 +182,10 @@ class Embedded(Dialect):
     limits_in_words = ()
     patience = math.inf  # A call may wait its turn behind any number of others.
     may_think = False
+
+    @property
+    def context(self) -> int | None:
+        return getattr(self.chat, "context", None)
 
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
         return {"max_tokens": max_tokens, "json_schema": schema}

@@ -12,10 +12,12 @@ from pydantic import SecretStr, ValidationError
 
 from treeseeker.errors import SettingsError
 from treeseeker.models.failures import SettingNames
+from treeseeker.network import check_environment, proxy_for
 from treeseeker.settings import Settings, first_problem
 
-AZURE_API_VERSION = "2024-10-21"
-"""The first stable version with structured outputs."""
+AZURE_API_VERSION = "2025-04-01-preview"
+"""No stable dated version serves the Responses API, which some deployments need."""
+GEMINI_ADDRESS = "https://generativelanguage.googleapis.com"
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,7 @@ def _client(
 ) -> BaseChatModel:
     from langchain.chat_models import init_chat_model
 
+    check_environment()
     options: dict[str, Any] = {"disable_streaming": True}
     if key:
         options["api_key"] = key
@@ -139,6 +142,11 @@ def _client(
         options |= {"api_key": key or SecretStr("none"), "use_responses_api": False}
     if provider == "azure_openai":
         options |= {"azure_deployment": model, "api_version": azure_version}
+    if provider == "google_genai" and (proxy := proxy_for(address or GEMINI_ADDRESS)):
+        import httpx
+
+        # Without a transport it uses aiohttp, which ignores ALL_PROXY and cannot speak SOCKS.
+        options["client_args"] = {"transport": httpx.AsyncHTTPTransport(proxy=proxy.url)}
     try:
         chat: BaseChatModel = init_chat_model(model, model_provider=provider, **options)
     except ValidationError as error:

@@ -1,6 +1,7 @@
 """From the name of a local model to a GGUF file on disk, downloading and converting once."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from treeseeker.errors import ModelError, SettingsError
+from treeseeker.network import check_environment, obstacle
 from treeseeker.paths import expanded
 
 DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
@@ -37,13 +39,15 @@ def given_file(source: str) -> Path | None:
     return None
 
 
+def weights_on_disk(source: str, folder: Path) -> Path | None:
+    return given_file(source) or _finished(_home(source, folder))
+
+
 def weights_for(source: str, folder: Path) -> Path:
     """The GGUF file for `source`. Once it is in `folder`, no network is needed."""
-    if file := given_file(source):
+    if file := weights_on_disk(source, folder):
         return file
-    home = folder / source.replace("/", "--")
-    if file := _finished(home):
-        return file
+    home = _home(source, folder)
     try:
         home.mkdir(parents=True, exist_ok=True)
         lock = FileLock(home / "lock")
@@ -60,6 +64,10 @@ def weights_for(source: str, folder: Path) -> Path:
         raise ModelError(f"cannot store {source} in {folder}: {error.strerror}") from None
 
 
+def _home(repository: str, folder: Path) -> Path:
+    return folder / repository.replace("/", "--")
+
+
 def _finished(home: Path) -> Path | None:
     """A model in shards opens by its first, which `_fetch` makes sure is the last to arrive."""
     firsts = (f for f in home.rglob("*.gguf") if not SHARD.search(f.name) or "-00001-of-" in f.name)
@@ -67,6 +75,7 @@ def _finished(home: Path) -> Path | None:
 
 
 def _fetch(repository: str, home: Path) -> Path:
+    check_environment()
     sizes = _listing(repository)
     if names := _best_gguf(sizes):
         _announce(repository, sum(sizes[name] for name in names))
@@ -144,6 +153,8 @@ def _hub_problem(repository: str, error: Exception) -> Exception:
             f"model: the hub has no repository {repository} that you may read "
             "(a gated one needs HF_TOKEN)"
         )
+    if found := obstacle(error, os.environ.get("HF_ENDPOINT", "https://huggingface.co")):
+        return ModelError(f"cannot download {repository}: {found}")
     cause = getattr(error, "strerror", None) or type(error).__name__
     return ModelError(
         f"cannot download {repository} ({cause}): try again, or pass --model local:FILE.gguf"
