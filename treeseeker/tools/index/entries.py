@@ -32,6 +32,11 @@ SCHEMA = (
 )
 
 
+class IndexedPassage(Passage):
+    position: int
+    """Its place, from 0, among the passages of the document that `open` gives for its URI."""
+
+
 def key_of(text: str) -> int:
     """A number for a path or URI, which may be too long for a term, or not valid Unicode."""
     digest = hashlib.blake2b(text.encode(errors="backslashreplace"), digest_size=8).digest()
@@ -76,8 +81,8 @@ def header_of(entry: tantivy.Document) -> Document:
     return Document.model_validate_json(entry["header"][0])
 
 
-def passage_of(entry: tantivy.Document) -> Passage:
-    return Passage.model_validate_json(entry["passage"][0])
+def passage_of(entry: tantivy.Document, position: int) -> IndexedPassage:
+    return IndexedPassage(**json.loads(entry["passage"][0]), position=position)
 
 
 def _encoded(fields: dict[str, Any]) -> bytes:

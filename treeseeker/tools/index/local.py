@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from filelock import FileLock
@@ -12,9 +12,12 @@ from tantivy import Searcher
 
 from treeseeker.errors import SettingsError
 from treeseeker.state.jobs import ListedFile
+from treeseeker.tools.collection import ScanRequest, ScanResult, scanning
+from treeseeker.tools.collection.corpus import Corpus, file_name
 from treeseeker.tools.document import Document
 from treeseeker.tools.index.discovery import printable, scan
 from treeseeker.tools.index.entries import key_of
+from treeseeker.tools.index.export import corpus_of
 from treeseeker.tools.index.lookup import (
     best_documents,
     document_count,
@@ -42,6 +45,8 @@ class LocalIndex:
         self._updating = threading.Lock()
         self._searcher: Searcher | None = None
         self._unreadable: dict[Path, str] = {}
+        self._exporting = threading.Lock()
+        self._exported: tuple[Searcher, Corpus] | None = None
 
     def update(self, progress: bool = False) -> list[str]:
         """Take in changed, added and deleted files. Returns what could not be read."""
@@ -73,10 +78,18 @@ class LocalIndex:
         """The whole document, from the index: no URI can make this read a file."""
         return whole_document(self._snapshot(), uri)
 
+    def scan(self, request: ScanRequest) -> ScanResult:
+        """Every match in the extracted text. Raises `QueryError` for a pattern it refuses."""
+        corpus = self._corpus()
+        unreadable = [Document(kind="file", uri=path.as_uri()) for path in sorted(self._unreadable)]
+        return scanning.scan(corpus, request, unreadable)
+
     def files(self, limit: int) -> list[ListedFile]:
         """Up to `limit` documents and unreadable files, in the order of their URIs."""
         documents = first_documents(self._snapshot(), limit)
-        found = {d.uri: ListedFile(uri=d.uri, name=_name(d.uri), title=d.title) for d in documents}
+        found = {
+            d.uri: ListedFile(uri=d.uri, name=file_name(d.uri), title=d.title) for d in documents
+        }
         for path, cause in self._unreadable.items():
             found[path.as_uri()] = ListedFile(
                 uri=path.as_uri(), name=printable(path.name), problem=cause
@@ -102,13 +115,16 @@ class LocalIndex:
         assert self._searcher is not None
         return self._searcher
 
+    def _corpus(self) -> Corpus:
+        searcher = self._snapshot()
+        with self._exporting:
+            if not self._exported or self._exported[0] is not searcher:
+                self._exported = searcher, corpus_of(searcher)
+            return self._exported[1]
+
     def _why_empty(self, warnings: list[str]) -> str:
         reasons = warnings[:_REASONS_GIVEN] or ["there are no files, or only hidden ones"]
         if len(warnings) > _REASONS_GIVEN:
             reasons.append(f"and {len(warnings) - _REASONS_GIVEN} more")
         where = ", ".join(map(str, self._paths))
         return f"docs: nothing could be indexed in {where}: {'; '.join(reasons)}"
-
-
-def _name(uri: str) -> str:
-    return unquote(uri.rpartition("/")[2]) if uri.startswith("file:") else uri

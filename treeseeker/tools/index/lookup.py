@@ -9,7 +9,14 @@ from typing import Any, cast
 from tantivy import DocAddress, FieldType, Occur, Query, Searcher
 
 from treeseeker.tools.document import Document, Passage
-from treeseeker.tools.index.entries import SCHEMA, having, header_of, key_of, passage_of
+from treeseeker.tools.index.entries import (
+    SCHEMA,
+    IndexedPassage,
+    having,
+    header_of,
+    key_of,
+    passage_of,
+)
 from treeseeker.tools.index.ranking import ranking
 
 PASSAGES_SHOWN = 3
@@ -24,13 +31,12 @@ def best_documents(searcher: Searcher, text: str, limit: int, since: date | None
 
 def whole_document(searcher: Searcher, uri: str) -> Document | None:
     """Records that share a URI are opened as one document, so that none hides another."""
-    starts = _in_order(searcher, _all(searcher, having("uri", key_of(uri))), "ordinal")
-    records = [
-        header_of(searcher.doc(start)).model_copy(
-            update={"passages": _passages(searcher, _all(searcher, having("document", key)))}
-        )
-        for start, key in zip(starts, _numbers(searcher, "document", starts), strict=True)
-    ]
+    records, first = [], 0
+    for key, start in _records(searcher, uri):
+        record = header_of(searcher.doc(start))
+        record.passages = _passages(searcher, _all(searcher, having("document", key)), first)
+        first += len(record.passages)
+        records.append(record)
     if len(records) < 2:
         return records[0] if records else None
     digests = "".join(sorted(record.digest for record in records))
@@ -47,11 +53,17 @@ def whole_document(searcher: Searcher, uri: str) -> Document | None:
 
 def first_documents(searcher: Searcher, limit: int) -> list[Document]:
     """Without their passages."""
-    return [header_of(searcher.doc(hit)) for hit in _top(searcher, having("position", 0), limit)]
+    return [header_of(searcher.doc(hit)) for hit in top(searcher, having("position", 0), limit)]
 
 
 def document_count(searcher: Searcher) -> int:
-    return cast(Any, searcher.search(having("position", 0), 1)).count or 0
+    return _count(searcher, having("position", 0))
+
+
+def passage_at(searcher: Searcher, key: int, nth: int, first: int) -> IndexedPassage:
+    """`first` is how many passages the earlier records with the same URI have."""
+    [hit] = top(searcher, having("document", key).and_must_match(having("position", nth)), 1)
+    return passage_of(searcher.doc(hit), first + nth)
 
 
 def _ranked_keys(searcher: Searcher, query: Query, since: date | None) -> Iterator[int]:
@@ -62,8 +74,8 @@ def _ranked_keys(searcher: Searcher, query: Query, since: date | None) -> Iterat
         older = Query.range_query(SCHEMA, "latest_day", FieldType.Integer, 0, day - 1)
         clauses.append((Occur.MustNot, older))
     while True:
-        hits = _top(searcher, Query.boolean_query(clauses), _HITS_AT_ONCE)
-        keys = list(dict.fromkeys(_numbers(searcher, "document", hits)))
+        hits = top(searcher, Query.boolean_query(clauses), _HITS_AT_ONCE)
+        keys = list(dict.fromkeys(numbers(searcher, "document", hits)))
         yield from keys
         if len(hits) < _HITS_AT_ONCE:
             return
@@ -73,37 +85,46 @@ def _ranked_keys(searcher: Searcher, query: Query, since: date | None) -> Iterat
 
 def _excerpt(searcher: Searcher, key: int, query: Query) -> Document:
     within = having("document", key)
-    [start] = _top(searcher, within.and_must_match(having("position", 0)), 1)
+    [start] = top(searcher, within.and_must_match(having("position", 0)), 1)
     document = header_of(searcher.doc(start))
-    shown = _top(searcher, within, PASSAGES_SHOWN + 1)
+    shown = top(searcher, within, PASSAGES_SHOWN + 1)
     if len(shown) > PASSAGES_SHOWN:
-        shown = _top(searcher, within.and_must_match(query), PASSAGES_SHOWN)
+        shown = top(searcher, within.and_must_match(query), PASSAGES_SHOWN)
         document.whole = False
-    elif len(_top(searcher, having("uri", key_of(document.uri)), 2)) > 1:
+    keys = [other for other, _ in _records(searcher, document.uri)]
+    if len(keys) > 1:
         document.whole = False
-    document.passages = _passages(searcher, shown)
+    first = sum(_count(searcher, having("document", other)) for other in keys[: keys.index(key)])
+    document.passages = _passages(searcher, shown, first)
     return document
 
 
-def _top(searcher: Searcher, query: Query, limit: int) -> list[DocAddress]:
+def _records(searcher: Searcher, uri: str) -> list[tuple[int, DocAddress]]:
+    """The key and the first entry of each record at `uri`, in the order of their lines."""
+    starts = _all(searcher, having("uri", key_of(uri)))
+    fields = (numbers(searcher, field, starts) for field in ("ordinal", "document"))
+    return [(key, start) for _, key, start in sorted(zip(*fields, starts, strict=True))]
+
+
+def _count(searcher: Searcher, query: Query) -> int:
+    return cast(Any, searcher.search(query, 1)).count or 0
+
+
+def top(searcher: Searcher, query: Query, limit: int) -> list[DocAddress]:
     return [address for _, address in searcher.search(query, limit, count=False).hits]
 
 
 def _all(searcher: Searcher, query: Query) -> list[DocAddress]:
     limit = _HITS_AT_ONCE
-    while len(hits := _top(searcher, query, limit)) == limit:
+    while len(hits := top(searcher, query, limit)) == limit:
         limit *= 10
     return hits
 
 
-def _numbers(searcher: Searcher, field: str, hits: list[DocAddress]) -> list[int]:
+def numbers(searcher: Searcher, field: str, hits: list[DocAddress]) -> list[int]:
     return cast(list[int], searcher.fast_field_values(field, hits))
 
 
-def _in_order(searcher: Searcher, hits: list[DocAddress], field: str) -> list[DocAddress]:
-    numbered = zip(_numbers(searcher, field, hits), hits, strict=True)
-    return [hit for _, hit in sorted(numbered, key=lambda pair: pair[0])]
-
-
-def _passages(searcher: Searcher, hits: list[DocAddress]) -> list[Passage]:
-    return [passage_of(searcher.doc(hit)) for hit in _in_order(searcher, hits, "position")]
+def _passages(searcher: Searcher, hits: list[DocAddress], first: int) -> list[Passage]:
+    placed = sorted(zip(numbers(searcher, "position", hits), hits, strict=True))
+    return [passage_of(searcher.doc(hit), first + position) for position, hit in placed]

@@ -2,17 +2,21 @@
 
 import asyncio
 import threading
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from treeseeker.errors import ReadError, SearchError
 from treeseeker.settings import Settings
 from treeseeker.state.jobs import ListedFile
+from treeseeker.tools.collection import ScanRequest, ScanResult
 from treeseeker.tools.document import Document, Found
 
 if TYPE_CHECKING:
     from langchain_core.runnables import RunnableConfig
 
     from treeseeker.tools.index import LocalIndex
+
+_Answer = TypeVar("_Answer")
 
 
 class LocalDocuments:
@@ -45,6 +49,9 @@ class LocalDocuments:
         except OSError as error:
             raise ReadError(f"cannot read {uri}: {self._trouble(error)}") from error
 
+    async def scan(self, request: ScanRequest) -> ScanResult:
+        return await self._asking(lambda index: index.scan(request))
+
     async def files(self, limit: int) -> list[ListedFile]:
         return await asyncio.to_thread(lambda: self._opened().files(limit))
 
@@ -53,6 +60,12 @@ class LocalDocuments:
 
     async def has_lost(self, uri: str) -> bool:
         return await asyncio.to_thread(lambda: self._opened().has_lost(uri))
+
+    async def _asking(self, question: Callable[["LocalIndex"], _Answer]) -> _Answer:
+        try:
+            return await asyncio.to_thread(lambda: question(self._opened()))
+        except OSError as error:
+            raise ReadError(self._trouble(error)) from error
 
     def _opened(self) -> "LocalIndex":
         from treeseeker.tools.index import LocalIndex
