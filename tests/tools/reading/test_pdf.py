@@ -138,3 +138,63 @@ def test_threads_read_mislabelled_downloads_at_once_without_mixing_them():
 
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(texts, files)) == [{f"File {number}."} for number in range(16)]
+
+
+TIERS = [["", "2023", "", "2024", ""], ["Town", "Men", "Women", "Men", "Women"]]
+GROUPS = [("SPAN", (1, 0), (2, 0)), ("SPAN", (3, 0), (4, 0))]
+CENTRED = ("ALIGN", (1, 0), (-1, -1), "CENTER")
+
+
+@pytest.mark.parametrize("repeated", [0, 2])
+@pytest.mark.parametrize("style", [[GRID], [CENTRED], []], ids=["ruled", "centred", "bare"])
+def test_a_header_of_two_rows_names_each_column_on_every_page(lines, style, repeated):
+    rows = [[f"T{n}", "1", "2", "3", "4"] for n in range(60)]
+    table = Table(TIERS + rows, colWidths=70, style=GROUPS + style, repeatRows=repeated)
+    assert lines("a.pdf", typeset(table)) == [
+        f"Town: T{n} | 2023 Men: 1 | 2023 Women: 2 | 2024 Men: 3 | 2024 Women: 4" for n in range(60)
+    ]
+
+
+def test_a_group_centred_over_unruled_columns_names_them_and_no_others(lines):
+    rows = [["", "Sales", "", "Staff", ""], ["Town", "Home", "Abroad", "Men", "Women"]]
+    table = Table([*rows, ["Moss", "1", "2", "3", "4"]], colWidths=70, style=[*GROUPS, CENTRED])
+    assert lines("a.pdf", typeset(table)) == [
+        "Town: Moss | Sales Home: 1 | Sales Abroad: 2 | Staff Men: 3 | Staff Women: 4"
+    ]
+
+
+def test_header_rows_with_no_rule_between_them_stay_apart(lines):
+    rules = [
+        ("BOX", (0, 0), (-1, -1), 0.5, "black"),
+        ("GRID", (0, 2), (-1, -1), 0.5, "black"),
+        ("LINEBEFORE", (0, 0), (-1, -1), 0.5, "black"),
+    ]
+    table = Table([*TIERS, ["Moss", "1", "2", "3", "4"]], colWidths=70, style=GROUPS + rules)
+    assert lines("a.pdf", typeset(table)) == [
+        "Town: Moss | 2023 Men: 1 | 2023 Women: 2 | 2024 Men: 3 | 2024 Women: 4"
+    ]
+
+
+def test_a_column_that_is_empty_for_a_page_does_not_shift_the_others(lines):
+    rows = [[f"T{n}", "new" * (n in (0, 89)), str(n)] for n in range(90)]
+    found = lines("a.pdf", typeset(Table([["Town", "Note", "People"], *rows], colWidths=90)))
+    assert found[50] == "Town: T50 | People: 50"
+    assert found[89] == "Town: T89 | Note: new | People: 89"
+
+
+def test_a_title_drawn_last_and_a_running_header_do_not_end_a_table(lines):
+    def sheet(rows, *titles):
+        def draw(canvas):
+            table = Table(rows, colWidths=90, style=[GRID])
+            table.wrapOn(canvas, 0, 0)
+            table.drawOn(canvas, 72, 60)
+            canvas.setFontSize(16)
+            for number, title in enumerate(titles):
+                canvas.drawString(72, 780 - 40 * number, title)
+
+        return draw
+
+    first = sheet([["Town", "Mayor"], ["Moss", "Al"]], "County of Viken", "Mayors")
+    found = lines("a.pdf", drawn(first, sheet([["Ski", "Bea"], ["Son", "Cy"]], "County of Viken")))
+    assert found[:3] == ["County of Viken", "Mayors", "Town: Moss | Mayor: Al"]
+    assert found[-1] == "Town: Son | Mayor: Cy"

@@ -5,7 +5,7 @@ from treeseeker.tools.reading.documents import read_text
 from treeseeker.tools.reading.formats import SUFFIXES, read_bytes, read_file
 from treeseeker.tools.reading.limits import MAX_FILE_BYTES
 
-READER_VERSION = 5
+READER_VERSION = 6
 """Raise it when the same file would give other passages, so that indexes are rebuilt."""
 
 __all__ = [

@@ -53,6 +53,9 @@ def table_blocks(grid: list[Row], labels: list[str] | None = None) -> Iterator[B
             fresh = True
             continue
         may_be_title = not marked and not tiers and (first or (fresh and len(cells) == 1))
+        below = grid[index + 1 : index + 4]
+        # Names of groups leave much of their row empty, as a title does.
+        may_be_title = may_be_title and not (below and _has_twins(below[0]) and len(cells) > 1)
         if _is_banner(row, cells) or (may_be_title and _is_preamble(row, cells, width)):
             fresh = True
             yield Block(_line(row, []))
@@ -62,7 +65,7 @@ def table_blocks(grid: list[Row], labels: list[str] | None = None) -> Iterator[B
         elif tiers:
             is_header = _refines(tiers[-1], row)
         elif fresh or (labels[:1] == [""] and not row[0].text):
-            is_header = _heads(row, grid[index + 1 : index + 4], first=first)
+            is_header = _heads(row, below, first=first)
         else:
             is_header = False
         if is_header or (not tiers and _repeats(row, header, labels)):
@@ -107,7 +110,7 @@ def _with_groups(grid: list[Row]) -> list[Row]:
     for index, (above, row) in enumerate(pairwise(grid[:6])):
         if len(_distinct(above)) > 1:
             gaps = any(not cell.text for cell in above[1:])
-            if gaps and _has_twins(row) and not _has_values(row) and not _has_values(above):
+            if gaps and _has_twins(row) and not has_values(row) and not has_values(above):
                 merged = above[:1]
                 for cell in above[1:]:
                     merged.append(cell if cell.text else merged[-1])
@@ -151,33 +154,37 @@ def _is_named_value(cells: Row) -> bool:
     return [cell.text.endswith((":", "：")) for cell in cells] == [True, False]
 
 
-def _has_values(row: Row) -> bool:
+def has_values(row: Row) -> bool:
     """Years and dates head columns as often as they fill them, so they prove nothing."""
     return any(is_number(cell.text) and not _PERIOD.fullmatch(cell.text) for cell in row)
 
 
 def _heads(row: Row, below: list[Row], *, first: bool) -> bool:
     cells = _distinct(row)
-    if _has_values(row) or any(len(cell.text) > _MAX_LABEL_CHARS for cell in cells):
+    if has_values(row) or any(len(cell.text) > _MAX_LABEL_CHARS for cell in cells):
         # A corner left empty marks a header even where the columns are named by numbers.
         return first and not row[0].text and any(other[0].text for other in below if other)
     if first:
         periods = sum(bool(_PERIOD.fullmatch(cell.text)) for cell in cells)
         return periods != 1 or _has_values_under_period(row, below)
-    # Further down it takes more: words, above columns of numbers.
+    return names_numbers(row, below)
+
+
+def names_numbers(row: Row, below: list[Row]) -> bool:
+    """Words above columns of numbers, which is what it takes to be a header below the first row."""
     over_numbers = [
-        cell.text[:1].isalpha() and not _NO_VALUE.fullmatch(cell.text)
+        cell.text.lstrip("*(%$€£")[:1].isalpha() and not _NO_VALUE.fullmatch(cell.text)
         for other in below
         for cell, under in zip(row, other, strict=False)
         if is_number(under.text)
     ]
-    return len(cells) > 1 and bool(over_numbers) and all(over_numbers)
+    return len(_distinct(row)) > 1 and bool(over_numbers) and all(over_numbers)
 
 
 def _has_values_under_period(row: Row, below: list[Row]) -> bool:
     column = next(index for index, cell in enumerate(row) if _PERIOD.fullmatch(cell.text))
     under = [other[column : column + 1] for other in below]
-    return bool(under) and all(_has_values(cell) for cell in under)
+    return bool(under) and all(has_values(cell) for cell in under)
 
 
 def _refines(above: Row, row: Row) -> bool:
@@ -187,12 +194,15 @@ def _refines(above: Row, row: Row) -> bool:
         for index in range(min(len(above), len(row)) - 1)
     )
     corner = row[0] is above[0] or not (row[0].text and above[0].text)
-    return splits and not _has_values(row) and (corner or _has_twins(row))
+    return splits and not has_values(row) and (corner or _has_twins(row))
 
 
 def _repeats(row: Row, header: Row, labels: list[str]) -> bool:
     texts = [cell.text for cell in row]
-    return texts == labels or (bool(header) and texts == [cell.text for cell in header])
+    if header or len(texts) != len(labels) or len(_distinct(row)) < 2:
+        return texts == labels or texts == [cell.text for cell in header]
+    # On a new page only the labels are known, and each begins with the header's top row.
+    return all(f"{b} ".startswith(f"{a} ") for a, b in zip(texts, labels, strict=True) if a)
 
 
 def _labels(tiers: list[Row]) -> list[str]:

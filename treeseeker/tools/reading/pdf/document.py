@@ -1,22 +1,21 @@
 """PDF files: paragraphs, headings and table rows, each with its page."""
 
 import re
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 from statistics import median
 
 from treeseeker.tools.reading.limits import UnreadableError
 from treeseeker.tools.reading.passages import Block, Content
-from treeseeker.tools.reading.pdf.lines import Line, lines_of, merged, phrases, unwrapped
+from treeseeker.tools.reading.pdf.layout import Part, continued, parts_of
+from treeseeker.tools.reading.pdf.lines import unwrapped
 from treeseeker.tools.reading.pdf.pages import Page, Word, read_pages
-from treeseeker.tools.reading.pdf.tables import aligned_grid, columns_of, ruled_tables
-from treeseeker.tools.reading.tables import Row, table_blocks
+from treeseeker.tools.reading.tables import table_blocks
 
 _BULLET = re.compile(r"[•▪◦●■*–-]\s|\[\w{1,10}\] [A-Z“]")
-_MARKER = re.compile(r"\W|[\[(]?(?:\d{1,3}|[a-z])[.)\]]|\[\S{1,12}\]")
+_CONTINUED = re.compile(r"\bcont(?:inued|['’]?d)\b|fortsetzung|\(suite\)|续表", re.IGNORECASE)
 _PLACEHOLDER_TITLE = re.compile(
     r"untitled|\(anonymous\)|Microsoft \w+ - .*|.*\.\w{3,4}", re.IGNORECASE
 )
@@ -32,7 +31,9 @@ class _Style:
 
     body_size: int
     vocabulary: set[str]
+    running: set[str]
     labels: list[str] = field(default_factory=list)
+    columns: list[tuple[float, float]] = field(default_factory=list)
 
 
 def parse(data: bytes, uri: str) -> Content:
@@ -50,11 +51,12 @@ def parse(data: bytes, uri: str) -> Content:
         raise UnreadableError("it is empty, or a scan with no text layer")
     if not sizes:
         raise UnreadableError("it is a scan with no text layer; run it through OCR first")
-    style = _Style(sizes.most_common(1)[0][0], vocabulary)
+    parts = [parts_of(page) for page in pages]
+    style = _Style(sizes.most_common(1)[0][0], vocabulary, _running_lines(parts))
     blocks = [
         block._replace(page=number)
         for number, page in enumerate(pages, 1)
-        for block in _page_blocks(page, style)
+        for block in _page_blocks(page, parts[number - 1], style)
         if block.text != str(number)
     ]
     if not title.strip() or _PLACEHOLDER_TITLE.fullmatch(title):
@@ -67,78 +69,36 @@ def parse(data: bytes, uri: str) -> Content:
     return content
 
 
-def _page_blocks(page: Page, style: _Style) -> Iterator[Block]:
-    parts = list(_parts(page))
-    for index, (grid, words) in enumerate(parts):
-        if not grid:
-            blocks = list(_paragraphs(words, style))
-            if len(words) > _MARGIN_LINES or any(block.role == "heading" for block in blocks):
+def _running_lines(pages: list[list[Part]]) -> set[str]:
+    """Headers, footers and notes that are printed on more than one page."""
+    counts = Counter(
+        text
+        for parts in pages
+        for text in {line.text for part in parts if isinstance(part, list) for line in part}
+    )
+    return {text for text, count in counts.items() if count > 1}
+
+
+def _page_blocks(page: Page, parts: list[Part], style: _Style) -> Iterator[Block]:
+    is_first_table = True
+    for part in parts:
+        if isinstance(part, list):
+            own = [w for w in part if w.text not in style.running and not _CONTINUED.search(w.text)]
+            if len(own) > _MARGIN_LINES or any(_is_large(line, style) for line in own):
                 style.labels = []
-            yield from blocks
+            yield from _paragraphs(part, style)
             continue
-        if len(grid[0]) != len(style.labels):
-            # Rows higher up the last page may have split these columns further.
-            style.labels = list(dict.fromkeys(style.labels))
-        if len(grid[0]) != len(style.labels) or any(before for before, _ in parts[:index]):
-            style.labels = []
+        grid = continued(part, style.columns, style.labels) if is_first_table else None
+        if grid is None:
+            grid, style.labels, style.columns = part.grid, [], part.columns
+        is_first_table = False
         yield from table_blocks(grid, style.labels)
-        if page.bottom - max(word.baseline for word in words) > _FOOT_POINTS:
+        if page.bottom - max(word.baseline for word in part.words) > _FOOT_POINTS:
             style.labels = []
 
 
-def _parts(page: Page) -> Iterator[tuple[list[Row], list[Word]]]:
-    """The page in reading order: a table's grid and words, or no grid and lines of text."""
-    tables = list(ruled_tables(page.words, page.rules))
-    owner = {id(word): index for index, table in enumerate(tables) for word in table.words}
-    done: set[int] = set()
-    for index, words in groupby(page.words, key=lambda word: owner.get(id(word))):
-        if index is None:
-            yield from _unruled_parts(lines_of(words))
-        elif index not in done:
-            done.add(index)
-            yield tables[index]
-
-
-def _unruled_parts(lines: list[Line]) -> Iterator[tuple[list[Row], list[Word]]]:
-    text: list[Word] = []
-    for run in _runs([phrases(line) for line in lines]):
-        strips = columns_of(run) if len(run) > 1 else []
-        columns: list[list[Word]] = [[] for _ in range(len(strips) + 1)]
-        for phrase in (phrase for line in run for phrase in line):
-            columns[bisect(strips, phrase.left)].append(phrase)
-        if not strips or not all(columns):
-            text += map(merged, run)
-        elif all(median((p.right - p.left) / p.size for p in column) > 12 for column in columns):
-            # Columns of prose that were drawn across the page, a line of each in turn.
-            text += (phrase for column in columns for phrase in column)
-        elif len(run) + len(columns) < 5:
-            text += map(merged, run)
-        else:
-            yield [], text
-            yield aligned_grid(run, strips), run[-1]
-            text = []
-    yield [], text
-
-
-def _runs(lines: list[list[Word]]) -> Iterator[list[list[Word]]]:
-    """Neighbouring lines that all have wide gaps, and each other line alone."""
-    run: list[list[Word]] = []
-    gaps = [len(line) > 1 + bool(_MARKER.fullmatch(line[0].text)) for line in lines]
-    for index, line in enumerate(lines):
-        gapped = gaps[index]
-        if run and not gapped and any(gaps[index + 1 : index + 3]):
-            # A row with one value, or the rest of a wrapped cell, keeps within one column.
-            under = [p for p in run[0] if p.left < line[-1].right and line[0].left < p.right]
-            gapped = len(under) == 1 and line[0].baseline - run[-1][0].baseline < line[0].size * 2
-        if run and not (gapped and 0 < line[0].baseline - run[-1][0].baseline < line[0].size * 3.5):
-            yield run
-            run = []
-        if gapped:
-            run.append(line)
-        else:
-            yield [line]
-    if run:
-        yield run
+def _is_large(line: Word, style: _Style) -> bool:
+    return line.size > style.body_size * 1.15
 
 
 def _paragraphs(lines: list[Word], style: _Style) -> Iterator[Block]:
@@ -152,7 +112,7 @@ def _paragraphs(lines: list[Word], style: _Style) -> Iterator[Block]:
             groups.append([line])
     for group in groups:
         text = unwrapped((line.text for line in group), style.vocabulary)
-        large = group[0].size > style.body_size * 1.15 and len(group) <= 3 and len(text) > 2
+        large = _is_large(group[0], style) and len(group) <= 3 and len(text) > 2
         yield Block(text, "heading" if large and not text.endswith((".", "。")) else "paragraph")
 
 

@@ -1,4 +1,4 @@
-"""Tables in a PDF, which holds only words and lines: found by their rules or their alignment."""
+"""Tables in a PDF that are found by their ruled lines."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from treeseeker.tools.reading.pdf.lines import lines_of, merged, unwrapped
 from treeseeker.tools.reading.pdf.pages import Rule, Word
-from treeseeker.tools.reading.tables import EMPTY, Cell, Row, is_number
+from treeseeker.tools.reading.tables import Cell, Row, is_number
 
-_SLACK = 2.5
+SLACK = 2.5
 """Points by which rules may miss each other and still meet."""
 
 Slot = tuple[int, int]
@@ -19,6 +19,8 @@ Slot = tuple[int, int]
 class PdfTable(NamedTuple):
     grid: list[Row]
     words: list[Word]
+    columns: list[tuple[float, float]]
+    """The left and right of each."""
 
 
 def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[PdfTable]:
@@ -29,9 +31,8 @@ def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[PdfTable]:
         xs = _positions(
             [*(r.left for r in plumb), min(r.left for r in frame), max(r.right for r in frame)]
         )
-        ys = _positions(
-            [*(r.top for r in level), min(r.top for r in frame), max(r.bottom for r in frame)]
-        )
+        # An upright rule that begins part-way down opens a row, as under a group's name.
+        ys = _positions([*(r.top for r in frame), max(r.bottom for r in frame)])
         if len(xs) < 3 or len(ys) < 2 or not level:
             continue
         owners = _owners(xs, ys, level, plumb)
@@ -48,7 +49,8 @@ def ruled_tables(words: list[Word], rules: list[Rule]) -> Iterator[PdfTable]:
                 [[owners[top, left] for left in range(len(xs) - 1)] for top in range(len(ys) - 1)],
                 held,
             )
-            yield PdfTable(grid, [word for cell in held.values() for word in cell])
+            inside = [word for cell in held.values() for word in cell]
+            yield PdfTable(grid, inside, list(pairwise(xs)))
 
 
 def _frames(rules: list[Rule]) -> list[list[Rule]]:
@@ -57,8 +59,8 @@ def _frames(rules: list[Rule]) -> list[list[Rule]]:
     for rule in sorted(set(rules), key=lambda rule: rule.top):
         box, members, apart = rule, [rule], []
         for other, held in frames:
-            across = other.left - _SLACK <= box.right and box.left - _SLACK <= other.right
-            if across and box.top - _SLACK <= other.bottom:
+            across = other.left - SLACK <= box.right and box.left - SLACK <= other.right
+            if across and box.top - SLACK <= other.bottom:
                 held.extend(members)
                 box, members = (
                     Rule(*map(min, box[:2], other[:2]), *map(max, box[2:], other[2:])),
@@ -72,7 +74,7 @@ def _frames(rules: list[Rule]) -> list[list[Rule]]:
 
 def _positions(values: Iterable[float]) -> list[float]:
     ordered = sorted(values)
-    return ordered[:1] + [value for last, value in pairwise(ordered) if value - last > _SLACK]
+    return ordered[:1] + [value for last, value in pairwise(ordered) if value - last > SLACK]
 
 
 def _owners(
@@ -91,14 +93,16 @@ def _owners(
         for top in range(bisect(middles_y, rule.top), bisect(middles_y, rule.bottom))
     }
     owners: dict[Slot, Slot] = {}
+    upper: set[tuple[int, int]] = set()
     for top in range(len(middles_y)):
-        for left in range(len(middles_x)):
-            if left and (top, left) not in beside:
-                owners[top, left] = owners[top, left - 1]
-            elif top and (top, left) not in above:
-                owners[top, left] = owners[top - 1, left]
-            else:
-                owners[top, left] = top, left
+        starts = [left for left in range(len(middles_x)) if not left or (top, left) in beside]
+        spans = set(pairwise([*starts, len(middles_x)]))
+        for start, end in spans:
+            # A cell is a rectangle, so a change of width ends it even where no rule is drawn.
+            joined = (start, end) in upper and (top, start) not in above
+            owner = owners[top - 1, start] if joined else (top, start)
+            owners.update({(top, left): owner for left in range(start, end)})
+        upper = spans
     return owners
 
 
@@ -110,6 +114,8 @@ def _grid(rows: list[list[Slot]], held: dict[Slot, list[Word]]) -> list[Row]:
     cells = {owner: Cell(unwrapped(line.text for line in found)) for owner, found in lines.items()}
     grid: list[Row] = []
     for top, row in enumerate(rows):
+        if top and row == rows[top - 1]:
+            continue
         stacks = {owner: lines[owner] for owner in row if owner[0] == top and lines[owner]}
         baselines = _stacked_rows(list(stacks.values()))
         if not baselines:
@@ -138,27 +144,3 @@ def _stacked_rows(stacks: list[list[Word]]) -> list[float]:
         if sum(is_number(line.text) for line in stack) > max(1, len(stack) / 2)
     ]
     return [line.baseline for line in max(numbers, key=len, default=[])]
-
-
-def columns_of(lines: list[list[Word]]) -> list[float]:
-    """The middles of the white strips that run through all these lines of phrases."""
-    widest = max(map(len, lines))
-    # A header that spans columns has fewer phrases, and would bridge a strip.
-    spans = sorted((p.left, p.right) for line in lines if len(line) == widest for p in line)
-    strips, reach = [], spans[0][1]
-    for left, right in spans:
-        if left - reach > _SLACK:
-            strips.append((left + reach) / 2)
-        reach = max(reach, right)
-    return strips
-
-
-def aligned_grid(lines: list[list[Word]], strips: list[float]) -> list[Row]:
-    grid: list[Row] = []
-    for line in lines:
-        row = [EMPTY] * (len(strips) + 1)
-        for phrase in line:
-            column = bisect(strips, (phrase.left + phrase.right) / 2)
-            row[column] = Cell(f"{row[column].text} {phrase.text}")
-        grid.append(row)
-    return grid
