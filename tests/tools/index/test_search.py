@@ -95,11 +95,13 @@ def test_a_long_document_gives_its_best_passages_in_order(docs, index):
     [found] = index.search("otter holt tide", 5)
 
     best = [
-        (n, p.text) for n, p in enumerate(original.passages) if p.text.startswith(("A", "The o"))
+        (n, p.text)
+        for n, p in enumerate(original.passages)
+        if "otter" in p.text or "holt" in p.text
     ]
     assert [(p.position, p.text) for p in found.passages] == best
     assert (found.whole, found.digest) == (False, original.digest)
-    assert index.open(found.uri) == original
+    assert index.open(found.uri).model_dump() == original.model_dump()
 
 
 def test_a_short_document_comes_whole(index_of):
