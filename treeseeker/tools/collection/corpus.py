@@ -1,11 +1,12 @@
 """All the text of an index in one run of bytes, which is what a regex engine is fastest on."""
 
 import re
-from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from urllib.parse import unquote
+
+from pydantic import BaseModel
 
 from treeseeker.tools.collection.results import Hit
 from treeseeker.tools.document import Document, Passage
@@ -13,49 +14,64 @@ from treeseeker.tools.document import Document, Passage
 BETWEEN_DOCUMENTS = b"\xff\n"
 """No pattern matches a byte that is not UTF-8, so no match runs from one document to the next."""
 
+PassageText = tuple[str, int | None, str | None]
+"""The text, the page and the heading."""
+
+
+class Layout(BaseModel):
+    """Where things are in the text. Documents and passages are numbered through all of it."""
+
+    headers: list[Document] = []
+    document_starts: list[int] = []
+    passage_starts: list[int] = []
+    """Both are offsets into the text, and end with its length."""
+    pages: list[int | None] = []
+    headings: list[str | None] = []
+    """Both have an item for each passage."""
+
 
 @dataclass(frozen=True)
 class Corpus:
-    """Documents and passages go by their numbers here, counted through the whole corpus."""
-
     text: bytes
     """Each passage ends with a line break, and each document with `BETWEEN_DOCUMENTS`."""
-    headers: list[Document]
-    document_starts: "array[int]"
-    passage_starts: "array[int]"
-    """Both are offsets into `text`, and end with its length."""
+    layout: Layout
     fetch: Callable[[int, int], tuple[int, Passage]]
     """The position and the whole of a document's nth passage."""
 
     def document_at(self, offset: int) -> int:
-        return bisect_right(self.document_starts, offset) - 1
+        return bisect_right(self.layout.document_starts, offset) - 1
 
     def passage_at(self, offset: int) -> int:
-        return bisect_right(self.passage_starts, offset) - 1
+        return bisect_right(self.layout.passage_starts, offset) - 1
+
+    def passages_of(self, document: int) -> range:
+        starts = self.layout.document_starts
+        return range(self.passage_at(starts[document]), self.passage_at(starts[document + 1]))
 
     def hit(self, start: int, end: int) -> Hit:
         document, number = self.document_at(start), self.passage_at(start)
-        nth = number - self.passage_at(self.document_starts[document])
-        position, passage = self.fetch(document, nth)
-        before = len(self.text[self.passage_starts[number] : start].decode(errors="ignore"))
+        position, passage = self.fetch(document, number - self.passages_of(document).start)
+        before = len(self.text[self.layout.passage_starts[number] : start].decode(errors="ignore"))
         length = len(self.text[start:end].decode(errors="ignore"))
         size = len(passage.text)
         span = min(before, size), min(before + length, size)
-        return Hit(self.headers[document], position, passage, *span)
+        return Hit(self.layout.headers[document], position, passage, *span)
 
 
-def lay_out(documents: Iterable[Iterable[str]]) -> tuple[bytes, "array[int]", "array[int]"]:
-    """The text and the two lists of offsets, from the passages of each document."""
-    text, document_starts, passage_starts = bytearray(), array("q"), array("q")
-    for passages in documents:
-        document_starts.append(len(text))
-        for passage in passages:
-            passage_starts.append(len(text))
+def lay_out(documents: Iterable[tuple[Document, Iterable[PassageText]]]) -> tuple[bytes, Layout]:
+    text, layout = bytearray(), Layout()
+    for header, passages in documents:
+        layout.headers.append(header)
+        layout.document_starts.append(len(text))
+        for passage, page, heading in passages:
+            layout.passage_starts.append(len(text))
+            layout.pages.append(page)
+            layout.headings.append(heading)
             text += f"{passage}\n".encode()
         text += BETWEEN_DOCUMENTS
-    document_starts.append(len(text))
-    passage_starts.append(len(text))
-    return bytes(text), document_starts, passage_starts
+    layout.document_starts.append(len(text))
+    layout.passage_starts.append(len(text))
+    return bytes(text), layout
 
 
 def natural_key(uri: str) -> str:

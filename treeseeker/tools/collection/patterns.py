@@ -64,6 +64,16 @@ class Pattern:
         data = text.encode(errors="replace")
         return self.find(data, 0, len(data)) is not None
 
+    def extract(self, text: str, group: int | None) -> str | None:
+        """Of the first match. By default its first group if it has one, else all of it."""
+        if not (match := self._with_groups.search(text.encode())):
+            return None
+        groups = self._with_groups.groups
+        if (group or 0) > groups:
+            raise self.refusal(f"has no group {group}")
+        found: bytes | None = match[min(groups, 1) if group is None else group]
+        return None if found is None else found.decode(errors="ignore")
+
     def refusal(self, reason: str) -> QueryError:
         return QueryError(" ".join(f"the pattern /{self.source:.80}/ {reason}".split()))
 
@@ -74,6 +84,10 @@ class Pattern:
         match = self._with_marked_edges.search(text, start, end)
         edges = (match.start(group) for group in self._with_marked_edges.groupindex.values())
         return not any(_is_inside_word(text, edge) for edge in edges if edge > 0)
+
+    @cached_property
+    def _with_groups(self) -> Any:
+        return self._compiled(self._translated(r"\b"), captures=True)
 
     @cached_property
     def _with_marked_edges(self) -> Any:

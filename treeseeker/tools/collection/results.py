@@ -1,13 +1,17 @@
 """What a scan or a query is asked, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from treeseeker.errors import ReadError
 from treeseeker.tools.document import Document, Passage
 
 Admits = Callable[[Document], bool]
 """Judges a document by its header. One that it turns down is counted nowhere."""
+ExtraTables = Mapping[str, Sequence[Mapping[str, str]]]
+"""Tables that are in no document, by name. Each row maps its headers to text."""
+Value = int | float | str | None
 
 
 class QueryError(ReadError):
@@ -62,6 +66,51 @@ class ScanResult:
     """This page only."""
     left: int
     """How many lines, or documents, come after this page."""
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    """In SQL, where it needs no quotes."""
+    header: str
+    """As the document writes it."""
+    type: Literal["integer", "number", "date", "text"]
+    """A date is ISO text, as exact as the cell: 2024-03, 2024-03-09 or 2024-03-09 14:30:00."""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class TableInfo:
+    name: str
+    """In SQL, where it needs no quotes."""
+    document: Document | None
+    """Its header. An extra table has none."""
+    heading: str
+    """The sheet's name, or the heading above the table."""
+    row_count: int
+    columns: list[Column]
+    rows: list[tuple[Value, ...]]
+    """The first few."""
+    notes: list[str]
+    """What is left out or in doubt."""
+
+
+@dataclass(frozen=True)
+class QueryResult:
+    columns: list[str]
+    rows: list[tuple[Value, ...]]
+    row_count: int
+    """Of the whole result, of which `rows` is the start."""
+    tables: list[TableInfo]
+    inputs: list[Hit]
+    """The first of the documents' rows that went in. Those behind the rows shown come first."""
+    input_count: int
+    extra_inputs: dict[str, list[int]]
+    """For each extra table used, the indexes of all its rows that went in."""
+    fingerprint: str
+    """Equal as long as the rows that went in are, in whatever order they stand."""
+    notes: list[str]
+    """Those of the tables used, and those on the query."""
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def scan(corpus: Corpus, request: ScanRequest, unreadable: Sequence[Document]) -
         [Pattern(source) for source in sources]
         for sources in (request.having, request.without, request.show)
     )
-    chosen = _in_scope(corpus.headers, request)
+    chosen = _in_scope(corpus.layout.headers, request)
     scanned, search = len(chosen), _Search(corpus)
     offset, limit = max(request.offset, 0), max(request.limit, 0)
     if request.is_by_document:
@@ -57,7 +57,7 @@ def scan(corpus: Corpus, request: ScanRequest, unreadable: Sequence[Document]) -
         scanned=scanned,
         unreadable=[unreadable[number].uri for number in _in_scope(unreadable, request)],
         matches=matches,
-        documents=[corpus.headers[document] for document in chosen],
+        documents=[corpus.layout.headers[document] for document in chosen],
         hits=[corpus.hit(*span) for span in spans],
         left=max(left, 0),
     )
@@ -103,7 +103,7 @@ class _Search:
         self, pattern: Pattern, documents: list[int], *, only_first: bool = False
     ) -> Iterator[tuple[int, Span]]:
         """The first match of each line, with its document."""
-        text, starts = self._corpus.text, self._corpus.document_starts
+        text, starts = self._corpus.text, self._corpus.layout.document_starts
         at = document = next_document = 0
         for begin, end, reach in self._windows(documents):
             at = max(at, begin)
@@ -130,7 +130,7 @@ class _Search:
 
     def _windows(self, documents: list[int]) -> Iterator[tuple[int, int, int]]:
         """Where matches may begin, and how far they may reach. Only huge documents are cut."""
-        starts = self._corpus.document_starts
+        starts = self._corpus.layout.document_starts
         for first, last in _runs(documents):
             begin = starts[first]
             while begin < starts[last]:

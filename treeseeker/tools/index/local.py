@@ -1,6 +1,7 @@
 """The local index as the rest of the program sees it."""
 
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -8,22 +9,29 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from filelock import FileLock
-from tantivy import Searcher
 
 from treeseeker.errors import SettingsError
 from treeseeker.state.jobs import ListedFile
-from treeseeker.tools.collection import ScanRequest, ScanResult, scanning
-from treeseeker.tools.collection.corpus import Corpus, file_name
+from treeseeker.tools.collection import (
+    Admits,
+    ExtraTables,
+    Overview,
+    QueryResult,
+    ScanRequest,
+    ScanResult,
+    TableInfo,
+)
+from treeseeker.tools.collection.corpus import file_name
 from treeseeker.tools.document import Document
-from treeseeker.tools.index.discovery import printable, scan
+from treeseeker.tools.index.discovery import Scan, printable, scan
 from treeseeker.tools.index.entries import key_of
-from treeseeker.tools.index.export import corpus_of
 from treeseeker.tools.index.lookup import (
     best_documents,
     document_count,
     first_documents,
     whole_document,
 )
+from treeseeker.tools.index.snapshot import Snapshot
 from treeseeker.tools.index.store import IndexStore
 from treeseeker.tools.index.update import synchronize
 from treeseeker.tools.reading import SUFFIXES
@@ -43,10 +51,9 @@ class LocalIndex:
         name = key_of("\0".join(map(str, self._paths))) % 2**64
         self._folder = self._home / "index" / f"{name:016x}"
         self._updating = threading.Lock()
-        self._searcher: Searcher | None = None
+        self._latest: Snapshot | None = None
+        self._overview = Overview({}, 0, 0)
         self._unreadable: dict[Path, str] = {}
-        self._exporting = threading.Lock()
-        self._exported: tuple[Searcher, Corpus] | None = None
 
     def update(self, progress: bool = False) -> list[str]:
         """Take in changed, added and deleted files. Returns what could not be read."""
@@ -57,36 +64,50 @@ class LocalIndex:
                 found = scan(self._paths, excluded=[self._home, self._folder.parent])
                 store = IndexStore.open(self._folder)
                 warnings = synchronize(store, found.stamps, progress) + found.warnings
-                self._searcher = searcher = store.snapshot()
-                indexed = ((path, store.files[key_of(str(path))]) for path in found.stamps)
-                self._unreadable = found.left_out | {
-                    path: file.warnings[-1].removeprefix(f"cannot read {path}: ")
-                    for path, file in indexed
-                    if not file.passages
-                }
+                self._take_stock(store, found)
         except (OSError, ValueError) as error:  # tantivy reports a full disk as the latter.
             raise SettingsError(f"home: cannot keep the index in {self._home}: {error}") from error
-        if not searcher.num_docs:
+        if not self._overview.documents:
             raise SettingsError(self._why_empty(warnings))
         return warnings
 
     def search(self, query: str, limit: int, since: date | None = None) -> list[Document]:
         """Up to `limit` documents, best first, each with its best passages in their order."""
-        return best_documents(self._snapshot(), query, limit, since)
+        return best_documents(self._snapshot().searcher, query, limit, since)
 
     def open(self, uri: str) -> Document | None:
         """The whole document, from the index: no URI can make this read a file."""
-        return whole_document(self._snapshot(), uri)
+        return whole_document(self._snapshot().searcher, uri)
 
     def scan(self, request: ScanRequest) -> ScanResult:
         """Every match in the extracted text. Raises `QueryError` for a pattern it refuses."""
-        corpus = self._corpus()
+        from treeseeker.tools.collection import scanning
+
+        corpus = self._snapshot().corpus()
         unreadable = [Document(kind="file", uri=path.as_uri()) for path in sorted(self._unreadable)]
         return scanning.scan(corpus, request, unreadable)
 
+    def tables(self, admits: Admits | None = None) -> list[TableInfo]:
+        """Every table in the documents, in the natural order of their URIs."""
+        return self._snapshot().catalog().tables(admits)
+
+    def query(
+        self,
+        sql: str,
+        extra: ExtraTables | None = None,
+        admits: Admits | None = None,
+        limit: int = 200,
+    ) -> QueryResult:
+        """One SELECT over `tables` and `extra`. Raises `QueryError` for a query it refuses."""
+        return self._snapshot().engine().query(sql, extra or {}, admits, limit)
+
+    def overview(self) -> Overview:
+        self._snapshot()
+        return self._overview
+
     def files(self, limit: int) -> list[ListedFile]:
         """Up to `limit` documents and unreadable files, in the order of their URIs."""
-        documents = first_documents(self._snapshot(), limit)
+        documents = first_documents(self._snapshot().searcher, limit)
         found = {
             d.uri: ListedFile(uri=d.uri, name=file_name(d.uri), title=d.title) for d in documents
         }
@@ -97,7 +118,7 @@ class LocalIndex:
         return sorted(list(found.values())[:limit], key=lambda file: file.uri)
 
     def file_count(self) -> int:
-        return document_count(self._snapshot()) + len(self._unreadable)
+        return document_count(self._snapshot().searcher) + len(self._unreadable)
 
     def has_lost(self, uri: str) -> bool:
         """Whether a document that the index lacks was deleted, and is not just out of reach."""
@@ -109,18 +130,28 @@ class LocalIndex:
         is_ours = any(path.is_relative_to(root) for root in self._paths)
         return is_ours and not any(path.is_relative_to(other) for other in self._unreadable)
 
-    def _snapshot(self) -> Searcher:
-        if self._searcher is None:
+    def _snapshot(self) -> Snapshot:
+        if self._latest is None:
             self.update()
-        assert self._searcher is not None
-        return self._searcher
+        assert self._latest is not None
+        return self._latest
 
-    def _corpus(self) -> Corpus:
-        searcher = self._snapshot()
-        with self._exporting:
-            if not self._exported or self._exported[0] is not searcher:
-                self._exported = searcher, corpus_of(searcher)
-            return self._exported[1]
+    def _take_stock(self, store: IndexStore, found: Scan) -> None:
+        indexed = {path: store.files[key_of(str(path))] for path in found.stamps}
+        self._unreadable = found.left_out | {
+            path: file.warnings[-1].removeprefix(f"cannot read {printable(str(path))}: ")
+            for path, file in indexed.items()
+            if not file.passages
+        }
+        kinds = Counter[str]()
+        for path, file in indexed.items():
+            kinds[path.suffix.lower().lstrip(".")] += file.documents
+        characters = sum(file.characters for file in indexed.values())
+        self._overview = Overview(dict((+kinds).most_common()), characters, len(self._unreadable))
+        # An unchanged index keeps its snapshot, and so the tables that are loaded.
+        contents = store.contents()
+        if self._latest is None or self._latest.contents != contents:
+            self._latest = Snapshot(store.snapshot(), self._folder, contents)
 
     def _why_empty(self, warnings: list[str]) -> str:
         reasons = warnings[:_REASONS_GIVEN] or ["there are no files, or only hidden ones"]

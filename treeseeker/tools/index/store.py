@@ -1,5 +1,6 @@
 """The index on disk, and a manifest of what it holds. The caller holds the folder's lock."""
 
+import hashlib
 import shutil
 import zlib
 from importlib import metadata
@@ -9,11 +10,12 @@ from typing import Self
 import tantivy
 from pydantic import BaseModel
 
+from treeseeker.tools.index import derived
 from treeseeker.tools.index.entries import ANALYZER, SCHEMA
 from treeseeker.tools.index.terms import analyzer
 from treeseeker.tools.reading import READER_VERSION
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise it with any change to the schema, the manifest or the way text becomes terms."""
 
 
@@ -21,6 +23,8 @@ class IndexedFile(BaseModel):
     stamp: str | None = None
     """None while the file's entries are being replaced, so that a killed update is redone."""
     passages: int = 0
+    documents: int = 0
+    characters: int = 0
     warnings: list[str] = []
 
 
@@ -61,6 +65,11 @@ class IndexStore:
         self.index.reload()
         return self.index.searcher()
 
+    def contents(self) -> str:
+        """A digest that changes whenever the indexed text does."""
+        held = sorted((key, file.stamp) for key, file in self.files.items() if file.passages)
+        return hashlib.sha256(repr(held).encode()).hexdigest()
+
     def save(self) -> None:
         draft = self._folder / "manifest.draft"
         draft.write_text(self._manifest.model_dump_json(), encoding="utf-8")
@@ -83,7 +92,8 @@ class IndexStore:
 
 
 def _segments(folder: Path) -> list[Path]:
-    return [path for path in folder.iterdir() if not path.name.startswith((".", "meta", "manif"))]
+    others = (".", "meta", "manif", derived.FOLDER)
+    return [path for path in folder.iterdir() if not path.name.startswith(others)]
 
 
 def _undamaged(folder: Path, checksums: dict[str, int]) -> bool:

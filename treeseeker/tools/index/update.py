@@ -79,7 +79,7 @@ def _index_file(
     writer: tantivy.IndexWriter, key: int, path: Path, stamp: str, count: Callable[[int], None]
 ) -> IndexedFile:
     warnings: list[str] = []
-    passages = 0
+    file = IndexedFile(stamp=stamp)
     writer.delete_documents_by_term("file", key)
     if is_report(path):
         warning = printable(f"{path} is a report of TreeSeeker's own, so it is no source")
@@ -88,17 +88,20 @@ def _index_file(
         for ordinal, document in enumerate(read_file(path, warnings.append)):
             for entry in entries_of(document, key, ordinal):
                 writer.add_document(entry)
-            passages += len(document.passages)
+            file.documents += bool(document.passages)
+            file.passages += len(document.passages)
+            file.characters += sum(len(passage.text) for passage in document.passages)
             count(len(document.passages))
     except ReadError as error:
         writer.delete_documents_by_term("file", key)
-        passages = 0
+        file = IndexedFile(stamp=stamp)
         warnings.append(str(error))
         if isinstance(error.__cause__, OSError):
-            stamp = ""  # A drive or a permission can come back with the file unchanged.
-    if not passages and not warnings:
+            file.stamp = ""  # A drive or a permission can come back with the file unchanged.
+    if not file.passages and not warnings:
         warnings.append(f"cannot read {path}: it holds no text")
-    return IndexedFile(stamp=stamp, passages=passages, warnings=list(map(printable, warnings)))
+    file.warnings = list(map(printable, warnings))
+    return file
 
 
 def _bar(shown: bool) -> Progress:

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, TypeVar
 from treeseeker.errors import ReadError, SearchError
 from treeseeker.settings import Settings
 from treeseeker.state.jobs import ListedFile
-from treeseeker.tools.collection import ScanRequest, ScanResult
+from treeseeker.tools.collection import (
+    Admits,
+    ExtraTables,
+    Overview,
+    QueryResult,
+    ScanRequest,
+    ScanResult,
+    TableInfo,
+)
 from treeseeker.tools.document import Document, Found
 
 if TYPE_CHECKING:
@@ -51,6 +59,21 @@ class LocalDocuments:
 
     async def scan(self, request: ScanRequest) -> ScanResult:
         return await self._asking(lambda index: index.scan(request))
+
+    async def tables(self, admits: Admits | None = None) -> list[TableInfo]:
+        return await self._asking(lambda index: index.tables(admits))
+
+    async def query(
+        self,
+        sql: str,
+        extra: ExtraTables | None = None,
+        admits: Admits | None = None,
+        limit: int = 200,
+    ) -> QueryResult:
+        return await self._asking(lambda index: index.query(sql, extra, admits, limit))
+
+    async def overview(self) -> Overview:
+        return await self._asking(lambda index: index.overview())
 
     async def files(self, limit: int) -> list[ListedFile]:
         return await asyncio.to_thread(lambda: self._opened().files(limit))
