@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from treeseeker.errors import SettingsError
-from treeseeker.tools.index import LocalIndex
+from treeseeker.settings import Settings
+from treeseeker.tools.index import LocalIndex, stored_indexes
+from treeseeker.tools.search.local import LocalDocuments
 
 
 def write(folder, *names):
@@ -58,7 +60,7 @@ def test_every_update_names_the_unreadable_files_and_indexes_the_rest(docs, home
     expected = ["corrupt.jsonl", "empty.txt", "dangling.md", "pipe.txt"]
     assert [name for name in expected if name not in " ".join(unread)] == []
     assert "good.txt" not in " ".join(unread)
-    assert skipped == "skipped 3 files of types that cannot be read (.png, .mp3)"
+    assert skipped == "skipped 3 files of types that cannot be read: a.png, b.png, c.mp3"
     files_read.clear()
     again = LocalIndex([docs], home)
     assert (again.update(), names(again), files_read) == (first, ["good.txt"], [])
@@ -106,3 +108,29 @@ def test_a_home_that_cannot_be_written_is_a_settings_error(docs):
     write(docs, "a.txt")
     with pytest.raises(SettingsError, match="home: cannot keep the index"):
         LocalIndex([docs], docs / "a.txt").update()
+
+
+def test_of_many_files_of_unknown_types_one_of_each_type_is_named(docs, index):
+    write(docs, "good.txt", "z.dwg", *(f"{n:02}.bin" for n in range(30)))
+    [line] = index.update()
+    assert line.startswith("skipped 31 files of types that cannot be read: 00.bin, 01.bin")
+    assert line.endswith("z.dwg, and 21 more")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+async def test_a_folder_whose_name_is_not_utf_8_is_read(tmp_path, home):
+    folder = tmp_path / os.fsdecode(b"Vertr\xe4ge")
+    folder.mkdir()
+    (folder / os.fsdecode(b"M\xe4rz.csv")).write_text("Name,Amount\notter,2\n")
+    (folder / "empty.txt").touch()
+    local = LocalDocuments(Settings(docs=[folder], home=home), progress=False)
+
+    [warning] = await local.update()
+
+    [found] = (await local.search("otter", 5, None)).documents
+    [table] = await local.tables()
+    assert "empty.txt" in warning.encode().decode()
+    assert await local.open(found.uri) == found
+    assert (await local.query(f"SELECT amount FROM {table.name}")).rows == [(2,)]
+    assert await local.has_lost((folder / "gone.txt").as_uri())
+    assert stored_indexes(home)[0].sources == [folder]

@@ -155,3 +155,35 @@ def test_threads_search_while_another_updates(index_of, docs):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(work, range(60))) == [["Otters"]] * 60
+
+
+def test_other_forms_of_a_word_are_found_in_the_document_s_language(index_of):
+    texts = {
+        "Vertrag": "Die Firma hat mit den Verträgen im März nichts mehr zu tun.",
+        "cheval": "Les chevaux mangent dans les champs pendant la journée.",
+        "firmar": "Los contratos fueron firmados ayer por la tarde en la oficina.",
+        "договорами": "Договоры были подписаны вчера вечером в Москве.",
+        "stormen": "Het dak van de huizen is gisteren door de storm vernield.",
+    }
+    index = index_of(*((str(n), text) for n, text in enumerate(texts.values())))
+    assert [titles(index, word) for word in texts] == [[str(n)] for n in range(5)]
+
+
+def test_the_word_as_asked_comes_before_its_other_forms(index_of):
+    index = index_of(
+        ("a", "The operator is old."),
+        ("b", "The operation is old."),
+        ("c", "Die Firma hat die Verträge im März gekündigt."),
+        ("d", "Die Firma hat den Vertrag im März leider schon wieder gekündigt."),
+    )
+    orders = {"operation": "ba", "operator": "ab", "Vertrag": "dc", "Verträge": "cd"}
+    assert {word: "".join(titles(index, word)) for word in orders} == orders
+
+
+def test_an_identifier_comes_before_its_parts(index_of):
+    index = index_of(
+        ("prose", "The max WAL size is the max WAL size."),
+        ("longer", "Set max_wal_size_mb, or max_wal_size_mb."),
+        ("itself", f"Raise max_wal_size if checkpoints come too often. {FILLER[:600]}"),
+    )
+    assert titles(index, "What is MAX_WAL_SIZE?")[0] == "itself"

@@ -1,11 +1,19 @@
+import asyncio
+import errno
 import os
 import subprocess
 import sys
+import threading
+import time
 
 import pytest
 
-from treeseeker.errors import ReadError
+from treeseeker.errors import ReadError, SettingsError
+from treeseeker.settings import Settings
 from treeseeker.tools.index import LocalIndex, store, update
+from treeseeker.tools.interruption import Interrupted
+from treeseeker.tools.reading import formats
+from treeseeker.tools.search.local import LocalDocuments
 
 CHILD = """
 import os, signal, sys
@@ -143,10 +151,12 @@ def test_a_damaged_index_is_rebuilt(docs, home, pattern, damage):
 
 
 @pytest.mark.parametrize("version", ["INDEX_VERSION", "READER_VERSION"])
-def test_an_index_of_another_version_is_rebuilt(index, files_read, monkeypatch, version):
-    index.update()
+def test_an_index_of_another_version_is_rebuilt_once(index, files_read, monkeypatch, version):
+    assert index.update() == []
     monkeypatch.setattr(store, version, "another")
-    index.update()
+    [line] = index.update()
+    assert "another release, so it was rebuilt" in line
+    assert index.update() == []
     assert files_read == ["a.txt", "b.txt", "c.txt"] * 2
 
 
@@ -160,3 +170,83 @@ def test_the_bar_needs_a_request_a_terminal_and_work(index, capsys, monkeypatch,
     assert "Indexing" in err if asked and terminal else err == ""
     index.update(progress=asked)
     assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("module", "step", "error"),
+    [
+        (formats, "assemble", MemoryError()),
+        (formats, "assemble", RuntimeError("Memory allocation failed")),
+        (update, "entries_of", MemoryError()),
+    ],
+)
+def test_a_file_for_which_memory_ran_out_is_tried_again(
+    docs, index, monkeypatch, module, step, error
+):
+    real, calls = getattr(module, step), []
+
+    def failing_once(*arguments, **options):
+        calls.append(step)
+        if len(calls) == 2:
+            raise error
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(module, step, failing_once)
+    [warning] = index.update()
+    assert warning.startswith(f"cannot read {docs / 'b.txt'}: memory ran out")
+    assert (index.update(), len(index.search("otter", 5))) == ([], 3)
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "error"),
+    [
+        (store.IndexStore, "save", OSError(errno.ENOSPC, "No space left on device")),
+        (store.IndexStore, "seal", OSError(errno.ENOSPC, "No space left on device")),
+        (update, "entries_of", ValueError("An IO error occurred: 'No space left on device'")),
+    ],
+)
+def test_a_full_disk_is_named_with_its_cure(docs, home, index, monkeypatch, owner, step, error):
+    def failing(*_):
+        raise error
+
+    with monkeypatch.context() as patch, pytest.raises(SettingsError, match="disk is full; free"):
+        patch.setattr(owner, step, failing)
+        index.update()
+    assert texts(docs, home) == ["otter a", "otter b", "otter c"]
+
+
+@pytest.mark.parametrize("parser", ["lets the interrupt pass", "turns it into an error"])
+async def test_a_cancelled_update_stops_in_the_middle_of_a_file(docs, home, monkeypatch, parser):
+    reading, stopped = threading.Event(), threading.Event()
+
+    def endless(*_, **__):
+        try:
+            reading.set()
+            for _ in range(6000):
+                time.sleep(0.01)
+        except Interrupted as error:
+            stopped.set()
+            raise error if parser.startswith("lets") else TypeError() from None
+
+    local = LocalDocuments(Settings(docs=[docs], home=home), progress=False)
+    with monkeypatch.context() as patch:
+        patch.setattr(formats, "assemble", endless)
+        task = asyncio.create_task(local.update())
+        await asyncio.to_thread(reading.wait)
+        task.cancel()
+        assert await asyncio.to_thread(stopped.wait, 30)
+    assert (await local.update(), await local.file_count()) == ([], 3)
+
+
+@pytest.mark.slow
+def test_ctrl_c_while_indexing_ends_the_command_with_status_130(docs, home):
+    (docs / "large.csv").write_text("Name,Amount\n" + "otter,1\n" * 3_000_000)
+    command = [sys.executable, "-m", "treeseeker", "ask", "Who?", "--docs", docs]
+    environment = os.environ | {"TREESEEKER_HOME": str(home)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as process:
+        while not list(home.glob("index/*/manifest.json")) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(2)
+        assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == 130
+    assert '"stamp":null' in next(home.glob("index/*/manifest.json")).read_text()

@@ -2,14 +2,14 @@
 
 import os
 import stat
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from treeseeker.tools.reading import SUFFIXES
 
-_TYPES_NAMED = 5
+_FILES_NAMED = 10
 _OTHER_TYPE = "files of its type cannot be read"
 
 
@@ -24,7 +24,7 @@ class Scan:
 
 def scan(roots: Sequence[Path], excluded: Collection[Path]) -> Scan:
     """Walk `roots`, meeting each real file once. A root is taken even if hidden or excluded."""
-    found, skipped = Scan(), Counter[str]()
+    found = Scan()
     seen = set(excluded) - set(roots)
     # Each path goes with its real one. Links wait at the back, so a file keeps its own name.
     queue = deque((root, _real(root)) for root in roots)
@@ -45,7 +45,6 @@ def scan(roots: Sequence[Path], excluded: Collection[Path]) -> Scan:
                     elif not _leads_above(child, real):
                         links.append((child, _real(child)))
             elif path.suffix.lower() not in SUFFIXES:
-                skipped[path.suffix.lower() or "no suffix"] += 1
                 found.left_out[path] = _OTHER_TYPE
             elif not stat.S_ISREG(status.st_mode):
                 found.left_out[path] = "it is not a regular file"
@@ -58,7 +57,7 @@ def scan(roots: Sequence[Path], excluded: Collection[Path]) -> Scan:
             found.left_out[path] = cause
     troubles = ((path, cause) for path, cause in found.left_out.items() if cause != _OTHER_TYPE)
     found.warnings = [f"cannot read {path}: {cause}" for path, cause in troubles]
-    if skipped:
+    if skipped := [path for path, cause in found.left_out.items() if cause == _OTHER_TYPE]:
         found.warnings.append(_skipped_line(skipped))
     found.warnings = [printable(warning) for warning in found.warnings]
     return found
@@ -84,8 +83,10 @@ def _stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def _skipped_line(skipped: Counter[str]) -> str:
-    types = [suffix for suffix, _ in skipped.most_common(_TYPES_NAMED)]
-    more = ", …" if len(skipped) > _TYPES_NAMED else ""
-    files = "1 file of a type" if skipped.total() == 1 else f"{skipped.total()} files of types"
-    return f"skipped {files} that cannot be read ({', '.join(types)}{more})"
+def _skipped_line(skipped: list[Path]) -> str:
+    """Where there are too many to name, as many types as possible are among those named."""
+    one_of_each = {path.suffix.lower(): path for path in reversed(skipped)}
+    named = sorted(list(dict.fromkeys([*one_of_each.values(), *skipped]))[:_FILES_NAMED])
+    files = "1 file of a type" if len(skipped) == 1 else f"{len(skipped):,} files of types"
+    more = f", and {len(skipped) - len(named):,} more" if len(skipped) > len(named) else ""
+    return f"skipped {files} that cannot be read: {', '.join(path.name for path in named)}{more}"

@@ -3,33 +3,54 @@
 import hashlib
 import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
 import tantivy
 
 from treeseeker.tools.document import Document, Passage
-from treeseeker.tools.index.terms import names, prepare
+from treeseeker.tools.index.languages import STEMMERS, language_of, stemming
+from treeseeker.tools.index.terms import analyzer, exact_analyzer, identifiers, names, prepare
 
-ANALYZER = "folded"
 _UNDATED = 9999_99_99
 
-SCHEMA = (
-    tantivy.SchemaBuilder()
-    .add_text_field("text", tokenizer_name=ANALYZER)
-    .add_text_field("title", tokenizer_name=ANALYZER, index_option="freq")
-    .add_text_field("name", tokenizer_name="raw", index_option="basic")
-    .add_integer_field("file", indexed=True)
-    .add_integer_field("document", indexed=True, fast=True)
-    .add_integer_field("position", indexed=True, fast=True)
-    .add_integer_field("latest_day", fast=True)
-    .add_bytes_field("passage", stored=True)
-    # Only a document's first entry has these.
-    .add_integer_field("uri", indexed=True)
-    .add_integer_field("ordinal", fast=True)
-    .add_bytes_field("header", stored=True)
-    .build()
-)
+
+def stems_field(language: str) -> str:
+    return f"stems_{language}"
+
+
+def analyzers() -> dict[str, tantivy.TextAnalyzer]:
+    stemmers = {stems_field(language): stemming(language) for language in STEMMERS}
+    return {"folded": analyzer(), "exact": exact_analyzer(), **stemmers}
+
+
+def _schema() -> tantivy.Schema:
+    builder = (
+        tantivy.SchemaBuilder()
+        .add_text_field("text", tokenizer_name="folded")
+        .add_text_field("title", tokenizer_name="folded", index_option="freq")
+        .add_text_field("name", tokenizer_name="raw", index_option="basic")
+        .add_text_field("exact", tokenizer_name="exact", index_option="basic")
+        .add_text_field("identifier", tokenizer_name="raw", index_option="basic")
+        .add_text_field("language", tokenizer_name="raw", index_option="basic")
+        .add_integer_field("file", indexed=True)
+        .add_integer_field("document", indexed=True, fast=True)
+        .add_integer_field("position", indexed=True, fast=True)
+        .add_integer_field("latest_day", fast=True)
+        .add_bytes_field("passage", stored=True)
+        # Only a document's first entry has these.
+        .add_integer_field("uri", indexed=True)
+        .add_integer_field("ordinal", fast=True)
+        .add_bytes_field("header", stored=True)
+    )
+    # A field has one analyzer, so each language has a field. An entry fills at most one.
+    for field in map(stems_field, STEMMERS):
+        builder = builder.add_text_field(field, tokenizer_name=field, index_option="basic")
+    return builder.build()
+
+
+SCHEMA = _schema()
 
 
 class IndexedPassage(Passage):
@@ -52,14 +73,20 @@ def entries_of(document: Document, file: int, ordinal: int) -> Iterator[tantivy.
     """A document is known by its place in its file, since records may share a URI."""
     key = key_of(f"{file} {ordinal}")
     title, known_as = prepare(document.title), names(document.title)
-    latest_day = _latest_day(document.published)
+    latest_day, language = _latest_day(document.published), language_of(document)
     for position, passage in enumerate(document.passages):
         entry = tantivy.Document()
         # The title says whom a passage means by "she" or "the company".
-        entry.add_text("text", title)
-        if passage.heading and passage.heading != document.title:
-            entry.add_text("text", prepare(passage.heading))
-        entry.add_text("text", prepare(passage.text))
+        heading = "" if passage.heading == document.title else passage.heading or ""
+        for prepared in (title, prepare(heading), prepare(passage.text)):
+            entry.add_text("text", prepared)
+            entry.add_text("exact", prepared)
+            for identifier in identifiers(prepared):
+                entry.add_text("identifier", identifier)
+        if language:
+            whole = f"{document.title} {heading} {passage.text}".encode(errors="replace").decode()
+            entry.add_text("language", language)
+            entry.add_text(stems_field(language), unicodedata.normalize("NFKC", whole))
         entry.add_text("title", title)
         for name in known_as:
             entry.add_text("name", name)

@@ -1,14 +1,16 @@
 """The local index as the rest of the program sees it."""
 
+import os
+import re
+import shutil
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from datetime import date
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import url2pathname
-
-from filelock import FileLock
 
 from treeseeker.errors import SettingsError
 from treeseeker.state.jobs import ListedFile
@@ -33,10 +35,15 @@ from treeseeker.tools.index.lookup import (
 )
 from treeseeker.tools.index.snapshot import Snapshot
 from treeseeker.tools.index.store import IndexStore
+from treeseeker.tools.index.stored import lock_of, record_use
 from treeseeker.tools.index.update import synchronize
+from treeseeker.tools.interruption import Interruption
 from treeseeker.tools.reading import SUFFIXES
 
 _REASONS_GIVEN = 3
+_REBUILT = "the index was from another release, so it was rebuilt; stored runs keep their quotes"
+_FULL = re.compile(r"no space left|not enough space|quota exceeded", re.IGNORECASE)
+_LEAST_FREE_BYTES = 1_000_000
 
 
 class LocalIndex:
@@ -55,21 +62,24 @@ class LocalIndex:
         self._overview = Overview({}, 0, 0)
         self._unreadable: dict[Path, str] = {}
 
-    def update(self, progress: bool = False) -> list[str]:
+    def update(self, progress: bool = False, interruption: Interruption | None = None) -> list[str]:
         """Take in changed, added and deleted files. Returns what could not be read."""
+        interruption = interruption or Interruption()
         try:
             self._folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            # The lock lies beside the folder, which a rebuild removes.
-            with self._updating, FileLock(self._folder.with_suffix(".lock")):
-                found = scan(self._paths, excluded=[self._home, self._folder.parent])
+            with self._updating, ExitStack() as held:
+                with interruption.allowed():
+                    held.enter_context(lock_of(self._folder))
+                    found = scan(self._paths, excluded=[self._home, self._folder.parent])
                 store = IndexStore.open(self._folder)
-                warnings = synchronize(store, found.stamps, progress) + found.warnings
+                record_use(self._folder, self._paths)
+                warnings = synchronize(store, found.stamps, progress, interruption) + found.warnings
                 self._take_stock(store, found)
         except (OSError, ValueError) as error:  # tantivy reports a full disk as the latter.
-            raise SettingsError(f"home: cannot keep the index in {self._home}: {error}") from error
+            raise SettingsError(self._why_not_kept(error)) from error
         if not self._overview.documents:
             raise SettingsError(self._why_empty(warnings))
-        return warnings
+        return [_REBUILT, *warnings] if store.was_outdated else warnings
 
     def search(self, query: str, limit: int, since: date | None = None) -> list[Document]:
         """Up to `limit` documents, best first, each with its best passages in their order."""
@@ -126,7 +136,9 @@ class LocalIndex:
         parts = urlsplit(uri)
         if parts.scheme != "file":  # A record with an address of its own, from any of the files.
             return not any(path.suffix.lower() in SUFFIXES for path in self._unreadable)
-        path = Path(url2pathname(parts.path))
+        # `url2pathname` would garble a name that is not UTF-8, which Windows does not have.
+        raw = os.fsdecode(unquote_to_bytes(parts.path))
+        path = Path(url2pathname(parts.path) if os.name == "nt" else raw)
         is_ours = any(path.is_relative_to(root) for root in self._paths)
         return is_ours and not any(path.is_relative_to(other) for other in self._unreadable)
 
@@ -153,9 +165,18 @@ class LocalIndex:
         if self._latest is None or self._latest.contents != contents:
             self._latest = Snapshot(store.snapshot(), self._folder, contents)
 
+    def _why_not_kept(self, error: OSError | ValueError) -> str:
+        cause = " ".join((getattr(error, "strerror", None) or str(error)).split())
+        cure = "set TREESEEKER_HOME to a folder that can be written"
+        # When tantivy's own thread meets the full disk, the error says only that the thread died.
+        with suppress(OSError):
+            if _FULL.search(cause) or shutil.disk_usage(self._home).free < _LEAST_FREE_BYTES:
+                cause, cure = "the disk is full", "free some space, or set TREESEEKER_HOME"
+        return printable(f"home: cannot keep the index in {self._home}: {cause}; {cure}")
+
     def _why_empty(self, warnings: list[str]) -> str:
         reasons = warnings[:_REASONS_GIVEN] or ["there are no files, or only hidden ones"]
         if len(warnings) > _REASONS_GIVEN:
             reasons.append(f"and {len(warnings) - _REASONS_GIVEN} more")
         where = ", ".join(map(str, self._paths))
-        return f"docs: nothing could be indexed in {where}: {'; '.join(reasons)}"
+        return printable(f"docs: nothing could be indexed in {where}: {'; '.join(reasons)}")

@@ -11,11 +11,11 @@ import tantivy
 from pydantic import BaseModel
 
 from treeseeker.tools.index import derived
-from treeseeker.tools.index.entries import ANALYZER, SCHEMA
-from treeseeker.tools.index.terms import analyzer
+from treeseeker.tools.index.entries import SCHEMA, analyzers
+from treeseeker.tools.index.stored import SOURCES
 from treeseeker.tools.reading import READER_VERSION
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 """Raise it with any change to the schema, the manifest or the way text becomes terms."""
 
 
@@ -40,16 +40,21 @@ class IndexStore:
         self._manifest = manifest
         self.files = manifest.files
         self.index = index
-        index.register_tokenizer(ANALYZER, analyzer())
+        self.was_outdated = False
+        """It takes the place of an index that another release built."""
+        for name, analyzer in analyzers().items():
+            index.register_tokenizer(name, analyzer)
         index.config_reader("manual")
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """The store in `folder`, or an empty one if that is missing, damaged or outdated."""
         version = f"{INDEX_VERSION}, reader {READER_VERSION}, tantivy {metadata.version('tantivy')}"
+        is_outdated = False
         try:
             manifest = Manifest.model_validate_json((folder / "manifest.json").read_bytes())
-            if manifest.version == version and _undamaged(folder, manifest.checksums):
+            is_outdated = manifest.version != version
+            if not is_outdated and _undamaged(folder, manifest.checksums):
                 store = cls(folder, manifest, tantivy.Index.open(str(folder)))
                 if store._agrees_with_manifest():
                     return store
@@ -58,7 +63,9 @@ class IndexStore:
         if folder.exists():
             shutil.rmtree(folder)
         folder.mkdir()
-        return cls(folder, Manifest(version=version), tantivy.Index(SCHEMA, str(folder)))
+        store = cls(folder, Manifest(version=version), tantivy.Index(SCHEMA, str(folder)))
+        store.was_outdated = is_outdated
+        return store
 
     def snapshot(self) -> tantivy.Searcher:
         """What is committed now. Later updates, by any process, do not change it."""
@@ -92,7 +99,7 @@ class IndexStore:
 
 
 def _segments(folder: Path) -> list[Path]:
-    others = (".", "meta", "manif", derived.FOLDER)
+    others = (".", "meta", "manif", SOURCES, derived.FOLDER)
     return [path for path in folder.iterdir() if not path.name.startswith(others)]
 
 

@@ -6,12 +6,17 @@ import unicodedata
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
+WORD = r"[\p{L}\p{N}\p{M}]+"
+LONGEST_TERM = 130
+
 # Accents, the optional vowels of Hebrew and Arabic, and invisible marks inside words. Other
 # combining marks, as in kana and Devanagari, tell words apart and stay.
 _IGNORED = re.compile(
     "[\u0300-\u036f\u05b0-\u05bd\u05c1\u05c2\u064b-\u0652\u00ad\u200c\u200d\u2060\ufe00-\ufe0f]"
 )
 _APOSTROPHE = re.compile("[\u2018\u2019\u02bb\u02bc\u00b4]")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)
+_SPACED_WORD = re.compile(r"(?:[^\W_]|[\u0b82-\u0bcd])+")  # The range is the vowel signs of Tamil.
 _POSSESSIVE = re.compile(r"'s\b")
 # Scripts that set no spaces between words (Thai, Lao, kana, Han), and Hangul, which joins
 # particles to them.
@@ -24,15 +29,21 @@ _UNSPACED = re.compile(
 def analyzer() -> TextAnalyzer:
     """The half of the work that tantivy does, on text that `prepare` has seen."""
     return (
-        TextAnalyzerBuilder(Tokenizer.regex(r"[\p{L}\p{N}\p{M}]+"))
-        .filter(Filter.remove_long(130))
+        TextAnalyzerBuilder(Tokenizer.regex(WORD))
+        .filter(Filter.remove_long(LONGEST_TERM))
         .filter(Filter.ascii_fold())
         .filter(Filter.stemmer("english"))
         .build()
     )
 
 
-_ANALYZER = analyzer()
+def exact_analyzer() -> TextAnalyzer:
+    """Words as they stand, on text that `prepare` has seen."""
+    builder = TextAnalyzerBuilder(Tokenizer.simple())
+    return builder.filter(Filter.remove_long(LONGEST_TERM)).build()
+
+
+_ANALYZER, _EXACT_ANALYZER = analyzer(), exact_analyzer()
 _ANALYZER_LOCK = threading.Lock()
 
 
@@ -50,6 +61,24 @@ def prepare(text: str) -> str:
 def terms(text: str) -> list[str]:
     with _ANALYZER_LOCK:
         return _ANALYZER.analyze(prepare(text))
+
+
+def exact_terms(text: str) -> list[str]:
+    with _ANALYZER_LOCK:
+        return _EXACT_ANALYZER.analyze(prepare(text))
+
+
+def identifiers(prepared: str) -> set[str]:
+    """Names such as max_wal_size, whose parts mean little alone."""
+    if "_" not in prepared:
+        return set()
+    words = (word.strip("_") for word in _ASCII_WORD.findall(prepared))
+    return {word for word in words if "_" in word and len(word) < LONGEST_TERM}
+
+
+def spaced_words(text: str) -> list[str]:
+    """With their accents, for a stemmer."""
+    return _SPACED_WORD.findall(unicodedata.normalize("NFKC", _UNSPACED.sub(" ", text)))
 
 
 def is_unspaced(term: str) -> bool:

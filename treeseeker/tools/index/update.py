@@ -1,8 +1,10 @@
 """Bring a store in line with the files on disk, reading only those that changed."""
 
+import re
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import tantivy
@@ -13,15 +15,19 @@ from treeseeker.errors import ReadError
 from treeseeker.tools.index.discovery import printable
 from treeseeker.tools.index.entries import entries_of, key_of
 from treeseeker.tools.index.store import IndexedFile, IndexStore
+from treeseeker.tools.interruption import Interruption
 from treeseeker.tools.reading import read_file
 from treeseeker.tools.reading.reports import is_report
 
 COMMIT_SECONDS = 20
 """About the most work on finished files that a kill can cost."""
 _WRITER_BYTES = 128_000_000
+_NO_MEMORY = re.compile(r"(?:out of|enough|allocate) memory|memory allocation|bad_alloc", re.I)
 
 
-def synchronize(store: IndexStore, stamps: dict[Path, str], progress: bool) -> list[str]:
+def synchronize(
+    store: IndexStore, stamps: dict[Path, str], progress: bool, interruption: Interruption
+) -> list[str]:
     """Returns the warnings of every file, also of those that were read long ago."""
     paths = {key_of(str(path)): path for path in stamps}
     gone = store.files.keys() - paths.keys()
@@ -42,10 +48,14 @@ def synchronize(store: IndexStore, stamps: dict[Path, str], progress: bool) -> l
             for key in gone:
                 writer.delete_documents_by_term("file", key)
                 del store.files[key]
-            _index_files(store, writer, stale, stamps, progress)
+            _index_files(store, writer, stale, stamps, progress, interruption)
             writer.commit()
-        finally:
-            writer.wait_merging_threads()
+        except BaseException:
+            # The writer must end before the lock is given up. Its own error would hide the first.
+            with suppress(ValueError):
+                writer.wait_merging_threads()
+            raise
+        writer.wait_merging_threads()
         store.seal()
     return [warning for key in paths for warning in store.files[key].warnings]
 
@@ -56,10 +66,12 @@ def _index_files(
     stale: dict[int, Path],
     stamps: dict[Path, str],
     progress: bool,
+    interruption: Interruption,
 ) -> None:
     committed, passages = time.monotonic(), 0
     with _bar(shown=progress and bool(stale) and sys.stderr.isatty()) as bar:
-        task = bar.add_task("Indexing", total=len(stale), passages=0)
+        work = "Indexing anew for this release" if store.was_outdated else "Indexing"
+        task = bar.add_task(work, total=len(stale), passages=0)
 
         def count(added: int) -> None:
             nonlocal passages
@@ -67,7 +79,9 @@ def _index_files(
             bar.update(task, passages=passages)
 
         for key, path in stale.items():
-            store.files[key] = _index_file(writer, key, path, stamps[path], count)
+            with interruption.allowed():
+                file = _index_file(writer, key, path, stamps[path], count)
+            store.files[key] = file
             bar.advance(task)
             if time.monotonic() - committed >= COMMIT_SECONDS:
                 writer.commit()
@@ -92,16 +106,27 @@ def _index_file(
             file.passages += len(document.passages)
             file.characters += sum(len(passage.text) for passage in document.passages)
             count(len(document.passages))
-    except ReadError as error:
+    except (ReadError, MemoryError) as error:
         writer.delete_documents_by_term("file", key)
-        file = IndexedFile(stamp=stamp)
-        warnings.append(str(error))
-        if isinstance(error.__cause__, OSError):
-            file.stamp = ""  # A drive or a permission can come back with the file unchanged.
+        lacks_memory = _lacks_memory(error)
+        # Memory, a drive or a permission can come back with the file unchanged.
+        may_pass = lacks_memory or isinstance(error.__cause__, OSError)
+        file = IndexedFile(stamp="" if may_pass else stamp)
+        out_of_memory = f"cannot read {path}: memory ran out; it is tried again at the next start"
+        warnings.append(out_of_memory if lacks_memory else str(error))
     if not file.passages and not warnings:
         warnings.append(f"cannot read {path}: it holds no text")
     file.warnings = list(map(printable, warnings))
     return file
+
+
+def _lacks_memory(error: BaseException | None) -> bool:
+    """Parsers wrap the error in their own, and those written in C only name it."""
+    while error and not isinstance(error, MemoryError):
+        if not isinstance(error, ReadError) and _NO_MEMORY.search(str(error)):
+            return True
+        error = error.__cause__ or error.__context__
+    return error is not None
 
 
 def _bar(shown: bool) -> Progress:

@@ -18,6 +18,7 @@ from treeseeker.tools.collection import (
     TableInfo,
 )
 from treeseeker.tools.document import Document, Found
+from treeseeker.tools.interruption import Interruption
 
 if TYPE_CHECKING:
     from langchain_core.runnables import RunnableConfig
@@ -39,8 +40,14 @@ class LocalDocuments:
         self._updating = asyncio.Lock()
 
     async def update(self) -> list[str]:
+        """If it is cancelled, as by Ctrl-C, its thread stops too."""
+        interruption = Interruption()
         async with self._updating:
-            return await asyncio.to_thread(lambda: self._opened().update(self._progress))
+            try:
+                return await self._asking(lambda index: index.update(self._progress, interruption))
+            except asyncio.CancelledError:
+                interruption.request()
+                raise
 
     async def search(self, query: str, limit: int, config: "RunnableConfig | None") -> Found:
         since = self._settings.since

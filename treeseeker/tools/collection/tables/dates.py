@@ -10,7 +10,7 @@ _TIME = re.compile(
     r"[T ,]+(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?([AP]M)?(?: ?(?:Z|UTC|[+-]\d\d:?\d\d))?$", re.I
 )
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)")
-_YEAR_FIRST = re.compile(r"\d{4}(?:[-/.]\d\d?[-/.]\d\d?|[-/]\d\d|年\d\d?月(?:\d\d?日)?)")
+_YEAR_FIRST = re.compile(r"\d{4}(?:[-/.]\d\d?[-/.]\d\d?|[-/]\d\d| ?年 ?\d\d? ?月(?: ?\d\d? ?日)?)")
 _IN_WORDS = re.compile(
     r"(?:\d\d?(?:st|nd|rd|th|er|\.)?[- ](?:de |of )?)?[^\W\d_]{3,10}\.?[- ]"
     r"(?:\d\d?(?:st|nd|rd|th)?,? )?(?:de )?\d{4}"
