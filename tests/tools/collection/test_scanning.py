@@ -1,9 +1,12 @@
 import json
+import random
 
 import pytest
 
-from treeseeker.tools.collection import QueryError, ScanRequest, scanning
+from treeseeker.tools.collection import QueryError, ScanRequest
+from treeseeker.tools.collection.scan import lines, patterns
 
+CASES = 120
 PROPOSALS = {
     "p-10.txt": "Title: Ten\nAuthor: Ann Lee\nStatus: Rejected\n\nAnn Lee wrote it.",
     "p-9.txt": "Title: Nine\nAuthor: Bo Ek, Ann\n    Lee\nStatus: Final\n\nIt was not rejected.",
@@ -103,7 +106,7 @@ def test_a_position_is_the_place_in_the_opened_document(collection):
 
 
 def test_a_document_larger_than_a_window_loses_no_match(collection, monkeypatch):
-    monkeypatch.setattr(scanning, "_MAX_WINDOW_BYTES", 50)
+    monkeypatch.setattr(lines, "_MAX_WINDOW_BYTES", 50)
     index = collection({"a.txt": "one two\nthree four\n" * 40, "b.txt": "two three"})
     assert index.scan(ScanRequest("two three")).matches == 41
     assert len(index.scan(ScanRequest("two", having=["three"])).documents) == 2
@@ -118,7 +121,7 @@ def test_a_document_larger_than_a_window_loses_no_match(collection, monkeypatch)
         (r"\Aa", r"use \^"),
         ("", "empty"),
         ("a" * 5_000, "4,000 characters"),
-        (r"\w{1000}", "too large"),
+        ("(.{999}){999}", "too large|not valid"),
     ],
     ids=lambda value: value[:12],
 )
@@ -132,6 +135,35 @@ def test_a_pattern_that_would_backtrack_for_ever_just_finds_nothing(collection):
 
 
 def test_a_scan_past_its_time_is_refused(collection, monkeypatch):
-    monkeypatch.setattr(scanning, "MAX_SCAN_SECONDS", -1)
+    monkeypatch.setattr(lines, "MAX_SCAN_SECONDS", -1)
     with pytest.raises(QueryError, match="ran past the limit"):
         collection(PROPOSALS).scan(ScanRequest("Status"))
+
+
+def test_looking_for_literals_first_changes_no_result(collection, monkeypatch):
+    chance = random.Random(0)
+    words = ["otter", "Holt", "WEIR", "Über", "straße", "ΟΔΟΣ", "ſo", "水獭", "a.b", "12"]
+    gaps = [" ", " ", " ", "\n", "\n  ", "\n\n", ""]
+
+    def text():
+        return "".join(chance.choice(words) + chance.choice(gaps) for _ in range(120))
+
+    def pattern(depth=0):
+        plain = ["otter", "holt", "weir", "üBER", "STRAẞE", "οδος", "so", "水獭", r"a\.b"]
+        others = [" ", " ", "|", ".*", r"\s+", r"\b", "^", "$", "[^x]", r"\d", r"\x6f", r"\pL"]
+        parts = []
+        for _ in range(chance.randint(1, 4)):
+            group = [f"({pattern(depth + 1)})"] * 3 if depth < 2 else []
+            repeat = chance.choice(["", "", "", "", "?", "+", "*", "{2}", "{0,1}", "+?"])
+            parts += [chance.choice(plain + group) + repeat, chance.choice(others + [""] * 9)]
+        return "".join(parts)
+
+    index = collection({f"{n}.txt": text() for n in range(4)})
+    monkeypatch.setattr(lines, "_WINDOW_BYTES", 1000)
+    requests = [ScanRequest(pattern(), show=["."] * (n % 2), limit=6) for n in range(CASES)]
+    fast = [index.scan(request) for request in requests]
+    monkeypatch.setattr(patterns, "literals_in", lambda tokens: None)
+    assert [
+        r.pattern for r, found in zip(requests, fast, strict=True) if index.scan(r) != found
+    ] == []
+    assert sum(0 < result.matches < 50 for result in fast) > CASES / 5

@@ -111,6 +111,7 @@ def test_a_row_with_too_many_cells_is_named_in_the_notes(collection):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("A;B;C\nx;1.500;2,5\ny;12;3\n", [("x", 1500, 2.5), ("y", 12, 3)]),
         ("Amount\n5\n7\n", [(5,), (7,)]),
         ("a,1\nb,2\n", [("a", 1), ("b", 2)]),
         (",Q1,Q2\nNorth,1,2\nSouth: all,3,\n", [("North", 1, 2), ("South: all", 3, None)]),

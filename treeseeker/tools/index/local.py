@@ -91,7 +91,7 @@ class LocalIndex:
 
     def scan(self, request: ScanRequest) -> ScanResult:
         """Every match in the extracted text. Raises `QueryError` for a pattern it refuses."""
-        from treeseeker.tools.collection import scanning
+        from treeseeker.tools.collection.scan import scanning
 
         corpus = self._snapshot().corpus()
         unreadable = [Document(kind="file", uri=path.as_uri()) for path in sorted(self._unreadable)]

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from typing import Any
 
 from treeseeker.text.numbers import numbers
-from treeseeker.tools.collection.patterns import Pattern
 from treeseeker.tools.collection.results import QueryError, Value
+from treeseeker.tools.collection.scan.patterns import Pattern
 from treeseeker.tools.collection.tables.dates import AmbiguousDatesError, column_dates
 
 _MAX_CELL_CHARS = 2_000

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -14,6 +14,8 @@ from treeseeker.tools.collection.tables.notes import counted, examples
 _NO_VALUE = re.compile(r"[-–—.*?/]*|n\W?[ad]\W?|nan|nil|null|none|tb[acd]|unknown|#.*", re.I)
 _CODE = re.compile(r"0\d{2,}|\d{16,}")
 _TWO_READINGS = re.compile(r"\D{0,4}\d{1,3}[.,]\d{3}\D{0,6}")
+_FRACTION = re.compile(r"\D{0,4}\d+(?:[.,\s]\d{3})*([.,])\d\d?\D{0,4}")
+_CELLS_SAMPLED = 500
 _LARGEST_EXACT = 2**53
 
 
@@ -27,13 +29,22 @@ class TypedColumn:
     """The values lose something of the cells, which therefore get a column of their own."""
 
 
-def numbers_in(header: str, cells: list[str]) -> dict[str, float]:
+def decimal_mark(columns: Iterable[list[str]]) -> str:
+    """The one that all of a table's plain fractions have, if any. It settles "1.500" elsewhere."""
+    sample = (cell for cells in columns for cell in cells[:_CELLS_SAMPLED])
+    marks = {match[1] for cell in sample if (match := _FRACTION.fullmatch(cell))}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def numbers_in(header: str, cells: list[str], mark: str = "") -> dict[str, float]:
     """The number in each distinct cell that has one, or nothing if this is no column of numbers."""
     counts = _filled(cells)
     # A postcode or an account number is no amount, and would lose its zeros or its last digits.
     if any(map(_CODE.fullmatch, counts)):
         return {}
-    read = zip(counts, column_numbers(list(counts), header), strict=True)
+    own = decimal_mark([list(counts)])
+    example = [f"0{mark}5"] if mark and not own else []
+    read = zip(counts, column_numbers([*counts, *example], header), strict=False)
     numbers = {cell: number for cell, number in read if number is not None}
     return numbers if _are_most(numbers, counts) else {}
 

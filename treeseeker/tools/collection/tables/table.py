@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import compress, islice
 
 from treeseeker.tools.collection.results import Column, TableInfo, Value
-from treeseeker.tools.collection.tables.columns import numbers_in, typed
+from treeseeker.tools.collection.tables.columns import decimal_mark, numbers_in, typed
 from treeseeker.tools.collection.tables.grid import Grid
 from treeseeker.tools.collection.tables.names import numbered, sql_name
 from treeseeker.tools.collection.tables.totals import Cells, find_totals
@@ -26,7 +26,10 @@ class Table:
 
 
 def table_of_grid(grid: Grid) -> Table:
-    columns = [Cells(header, texts, numbers_in(header, texts)) for header, texts in grid.columns()]
+    written = grid.columns()
+    # Only a comma is taken as a sign: a point is also in German dates, versions and clause numbers.
+    mark = "," if decimal_mark(texts for _, texts in written) == "," else ""
+    columns = [Cells(header, texts, numbers_in(header, texts, mark)) for header, texts in written]
     totals = find_totals(columns, grid.sections.keys())
     notes = [*totals.notes(columns), *grid.notes()]
     if len(grid.sections) > 1:

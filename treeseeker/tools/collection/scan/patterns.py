@@ -2,11 +2,13 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import re2  # type: ignore[import-untyped]
 
 from treeseeker.tools.collection.results import QueryError
+from treeseeker.tools.collection.scan.literals import Literals, literals_in
 
 MAX_PATTERN_CHARS = 4_000
 MAX_PATTERN_BYTES = 32_000_000
@@ -14,7 +16,8 @@ MAX_PATTERN_BYTES = 32_000_000
 _MAX_INSTRUCTIONS = 200_000
 
 _TOKEN = re.compile(
-    r"\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\u[0-9a-fA-F]{4}|\\."
+    r"\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\u[0-9a-fA-F]{4}|\\x..|\\[pP].|\\\d+|\\."
+    r"|\(\?(?:P?<\w+>|[a-zA-Z-]*[:)])|\{\d+,?\d*\}"
     r"|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|.",
     re.DOTALL,
 )
@@ -33,6 +36,7 @@ _OUTSIDE_CLASS = {
 }
 _EDGE_OF_WORD = rf"(?:^|$|[^{_WORD}])"
 _NOT_IN_WORDS = re.compile(r"[ ,:;/'\"-]|\\[^\w]|\\[sW]")
+_IN_ONE_LINE = {r"\w", r"\d", r"\S", r"\."}
 _TWO_OF_A_WORD = re.compile(r"\w\w")
 
 
@@ -50,6 +54,21 @@ class Pattern:
             raise self.refusal(f"has {min(unsupported)}; use ^ and $ for the ends of a line")
         self._checks_edges = r"\b" in self._tokens and source.isascii()
         self._regex = self._compiled(self._translated(r"\b"), captures=False)
+
+    @cached_property
+    def literals(self) -> Literals | None:
+        return literals_in(self._tokens)
+
+    @cached_property
+    def line_breaks(self) -> int | None:
+        """The most that a match can hold, if there is a bound."""
+        tokens = [token for token in self._tokens if token != r"\b"]
+        classes = {token for token in tokens if token[0] in "[\\\n" and token not in _IN_ONE_LINE}
+        if any(Pattern(f"a{token}a").occurs_in("a\na") for token in classes):
+            return None
+        gaps = tokens.count(" ") + (0 if self._checks_edges else self._tokens.count(r"\b"))
+        repeats = any(a in " )" and b[0] in "*+{" for a, b in pairwise(tokens))
+        return None if gaps and repeats else gaps
 
     def find(self, text: Any, start: int, end: int) -> tuple[int, int] | None:
         """The first match in `text[start:end]`, which is UTF-8."""

@@ -1,0 +1,1 @@
+"""Every match of a pattern in the text of a collection."""
