@@ -22,6 +22,7 @@ from treeseeker.text.numbers import column_numbers, column_units
         (["-$5", "$-5", "−5", "5-", "+5", "(5%)"], [-5, -5, -5, -5, 5, -5]),
         (["R$ 7.300,00", "CHF 12.–", "5 kr", "HK$9"], [7300, 12, 5, 9]),
         (["7.5%", "12 kg", "3 m²", "20 °C", "50 km/h"], [7.5, 12, 3, 20, 50]),
+        (["47 m3", "92½", "٤٥", "４５"], [47, 92.5, 45, 45]),
         (["$4.2M", "16k", "1.1 million", "1.5E+06", ".5"], [4.2e6, 16e3, 1.1e6, 1.5e6, 0.5]),
     ],
 )
@@ -42,7 +43,7 @@ def test_a_cell_that_is_not_just_a_number_is_none(cell):
 
 
 def test_the_header_or_the_locale_decides_what_the_cells_leave_open():
-    assert column_numbers(["1.234"], "Zahl der Einwohner") == [1234]
+    assert column_numbers(["1.234"], "Einwohner mit und ohne Pass") == [1234]
     assert column_numbers(["1,234"], locale="fr") == [1.234]
     assert column_numbers(["1.234", "2.5"], locale="de") == [1.234, 2.5]
 
