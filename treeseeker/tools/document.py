@@ -11,7 +11,10 @@ class Passage(BaseModel):
 
     text: str
     page: int | None = None
+    """The page of a PDF, or the number of a slide."""
     heading: str | None = None
+    ocr: bool = False
+    """All its text was recognised in a picture, so a letter or a digit may be wrong."""
 
 
 class Link(BaseModel):

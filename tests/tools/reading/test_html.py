@@ -151,3 +151,43 @@ def test_a_short_page_with_a_cookie_banner_or_about_challenges_is_no_wall():
 def test_struck_out_text_is_left_out(lines):
     page = "<p>It costs <del>$500</del><s>$400</s><ins>$300</ins> today.</p>"
     assert lines("a.html", page) == ["It costs $300 today."]
+
+
+def test_short_articles_beside_a_long_one_are_kept():
+    body = (
+        f"<article><h2>Comets</h2>{PROSE}</article><article><h2>Hours</h2><p>Open at 9.</article>"
+        "<article><details><summary>Fee?</summary><p>It is 8 euros.</details></article>"
+    )
+    assert text_of(fetched(page(body))).endswith("Hours\n\nOpen at 9.\n\nFee?\n\nIt is 8 euros.")
+
+
+def test_short_lines_beside_the_section_that_holds_the_prose_are_kept():
+    text = text_of(
+        fetched(
+            "<div><h2>Release 4</h2><div class=toc><a href='r.html#c'>Changes</a></div>"
+            "<p><b>Release date:</b> 2024-02-26</p><div class=sect2 id=sharing><h3>Sharing</h3>"
+            f"<table><tr><td><p>rows int</table></div><div><div>{PROSE}</div></div></div>"
+        )
+    )
+    assert text.startswith("Release 4\n\nChanges\n\nRelease date: 2024-02-26\nSharing\n\nrows int")
+
+
+def test_a_card_that_leads_to_another_page_is_left_out():
+    card = "<div><h3><a href='/piers'>Ten piers</a></h3><div>3 May</div></div>"
+    text = text_of(fetched(page(f"<div>By Ada Marsh</div>{PROSE}{card}")))
+    assert text.startswith("By Ada Marsh")
+    assert text.endswith("each of them.")
+
+
+@pytest.mark.parametrize("box", ["<div class='tip'>{}</div>", "<blockquote>{}</blockquote>"])
+def test_the_heading_of_a_box_ends_with_the_box(box):
+    tip = box.format("<h3>Tip</h3><p>Bring a coat.</p>")
+    passages = fetched(page(f"<h3>Visits</h3>{tip}{PROSE}")).passages
+    assert (passages[0].heading, passages[0].text) == ("Tip", "Visits\n\nTip\n\nBring a coat.")
+    assert {passage.heading for passage in passages[1:]} == {"Visits"}
+
+
+@pytest.mark.parametrize("tag", ["<font>", "<div>", "<ul><li>", "<o:p @x=1>"])
+def test_text_below_thousands_of_unclosed_tags_keeps_its_meaning(tag):
+    text = text_of(fetched(f"<p>Start.</p>{tag * 3000}It is <del>9</del>10<sup>6</sup>."))
+    assert text.endswith("It is 10^6.")

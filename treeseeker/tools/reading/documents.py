@@ -34,7 +34,7 @@ def read_text(
 
 
 def assemble(content: Content, *, uri: str, kind: Kind) -> Document:
-    passages = cut_passages(Block(storable(b.text), b.role, b.page) for b in content.blocks)
+    passages = cut_passages(Block(storable(b.text), *b[1:]) for b in content.blocks)
     whole = "\n\n".join(passage.text for passage in passages)
     return Document(
         kind=kind,

@@ -13,7 +13,8 @@ def whole_text(path: Path, documents: Sequence[Document]) -> str:
     """`documents` is the file as `read_file` has read it."""
     texts = [passage.text for document in documents for passage in document.passages]
     if path.suffix.lower() in (".html", ".htm", ".xhtml"):
-        from treeseeker.tools.reading.html.blocks import flatten_notation, load, walk
+        from treeseeker.tools.reading.html.blocks import flatten_notation, walk
+        from treeseeker.tools.reading.html.tree import load
 
         flatten_notation(tree := load(decode(path.read_bytes())))
         texts = [placed.block.text for placed in walk(tree)]

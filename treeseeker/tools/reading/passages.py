@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from treeseeker.text.sentences import split_sentences
@@ -14,8 +15,10 @@ _MAX_HEADING_CHARS = 200
 
 class Block(NamedTuple):
     text: str
-    role: Literal["paragraph", "heading", "item", "row"] = "paragraph"
+    role: Literal["paragraph", "heading", "item", "row", "resume"] = "paragraph"
+    """`resume` adds no text. It names the earlier heading that holds again from here."""
     page: int | None = None
+    ocr: bool = False
 
 
 @dataclass
@@ -32,17 +35,17 @@ def cut_passages(blocks: Iterable[Block]) -> list[Passage]:
     """Passages that cross no page and no section. A heading also opens its section's text."""
     passages: list[Passage] = []
     text, heading, last = "", None, Block("")
-    for block in _pieces(blocks):
+    for block in chain(_pieces(blocks), [Block("", "resume")]):
         if text and _starts_passage(text, last, block):
-            passages.append(Passage(text=text, page=last.page, heading=heading))
+            passages.append(Passage(text=text, page=last.page, heading=heading, ocr=last.ocr))
             text = ""
-        if block.role == "heading":
-            heading = block.text
+        if block.role in ("heading", "resume"):
+            heading = block.text or None
+        if block.role == "resume":
+            continue
         if text:
             text += "\n" if _is_tight(last, block) else "\n\n"
         text, last = text + block.text, block
-    if text:
-        passages.append(Passage(text=text, page=last.page, heading=heading))
     return passages
 
 
@@ -52,7 +55,7 @@ def _is_tight(last: Block, block: Block) -> bool:
 
 
 def _starts_passage(text: str, last: Block, block: Block) -> bool:
-    if block.page != last.page:
+    if block.role == "resume" or (block.page, block.ocr) != (last.page, last.ocr):
         return True
     if last.role == "heading":
         return len(text) > MIN_CHARS
@@ -67,13 +70,15 @@ def _pieces(blocks: Iterable[Block]) -> Iterator[Block]:
         role = block.role
         if role == "heading" and len(text) > _MAX_HEADING_CHARS:
             role = "paragraph"
-        if len(text) > MAX_CHARS:
+        if role == "resume":
+            yield Block(text[:_MAX_HEADING_CHARS], role)
+        elif len(text) > MAX_CHARS:
             # The rest of a long row would otherwise not say what it is about.
             lead = _row_lead(text) if role == "row" else ""
             for number, part in enumerate(_parts(text, MAX_CHARS - len(lead))):
-                yield Block(lead + part if number else part, role, block.page)
+                yield Block(lead + part if number else part, role, block.page, block.ocr)
         elif text:
-            yield Block(text, role, block.page)
+            yield Block(text, role, block.page, block.ocr)
 
 
 def _row_lead(row: str) -> str:

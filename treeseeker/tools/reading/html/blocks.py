@@ -2,18 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import lxml.html  # type: ignore[import-untyped]
-
+from treeseeker.tools.reading.html.tree import Element, load
 from treeseeker.tools.reading.limits import check_cells
 from treeseeker.tools.reading.notation import lowered, raised
 from treeseeker.tools.reading.passages import Block
 from treeseeker.tools.reading.tables import EMPTY, Cell, Row, is_number, table_blocks
 
-Element = Any
-
-_MAX_DEPTH = 120
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _HEADINGS | set(
     re.findall(
@@ -31,29 +27,11 @@ _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _CONTROL = re.compile(r"editsection|headerlink|sortkey|sr-only|visually-?hidden|screen-reader")
 _FOOTNOTE = re.compile(r"ref|note|cit|\bfn", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u2060\ufeff"))
-# Characters that a browser drops, and that lxml refuses to have written back into a tree.
-_INVALID = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:0*(?:[1-8]|1[124-9]|2\d|3[01])|x0*(?:[1-8bcef]|1[\da-f]));",
-    re.I,
-)
 
 
 class Placed(NamedTuple):
     block: Block
     element: Element
-
-
-def load(text: str) -> Element:
-    parser = lxml.html.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
-    # Pages go on after their closing tags, and browsers show that text.
-    text = re.sub(r"</(?:body|html)\s*>", "", _INVALID.sub(" ", text), flags=re.IGNORECASE)
-    tree = lxml.html.document_fromstring(f"{text}<p></p>".encode(errors="replace"), parser)
-    # Old pages never close their tags, and so nest deeper than Python may recurse.
-    for deep in tree.xpath("/*" * _MAX_DEPTH):
-        _rewrite(deep, " ".join(deep.xpath(".//text()[not(parent::script or parent::style)]")))
-    return tree
 
 
 def fragment_blocks(text: str) -> Iterator[Block]:

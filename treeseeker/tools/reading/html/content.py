@@ -1,15 +1,16 @@
 """Which blocks of a page are its content.
 
-Trafilatura decides which prose is the page's own. But it drops infoboxes and link-heavy tables and
-lists, where multi-hop answers live, so the structured blocks that stand among that prose are kept
-too, unless their markup calls them a menu, a footer or the like.
+Trafilatura says which prose is the page's own, and that shows which element holds the article.
+Within it everything is kept, unless its markup calls it a menu, a footer or the like: short lines,
+infoboxes and link-heavy tables are where answers live, and trafilatura drops them.
 """
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from treeseeker.tools.reading.html.blocks import Element, Placed
+from treeseeker.tools.reading.html.blocks import Placed
+from treeseeker.tools.reading.html.tree import Element
 
 _FURNITURE_TAGS = {"nav", "footer", "menu", "dialog"}
 _FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "search", "menu", "dialog"}
@@ -28,10 +29,14 @@ _PROMOTION = re.compile(
     r"|mehr zum|lesen sie|(?:à )?lire aussi|相关|推荐|热门|関連)",
     re.IGNORECASE,
 )
+_DIVISION = re.compile(r"\w*sect(?:ion|\d)|chapter|table|figure|example")
+_SIGN_UP = ".//input[@type='email' or @type='password']"
 _SHINGLE = 16
 _PROSE = 60
 _SMALL_PAGE = 800
-_LONG_LIST = 10
+_CARD = 600
+_MAX_LINKED = 0.4
+"""Text of which a greater share is links is a menu, whatever its markup says."""
 
 
 def letters(text: str) -> bytes:
@@ -45,50 +50,60 @@ class _Layout:
     """All that lies within the element that holds the article."""
     outer: set[Element]
     furniture: set[Element]
-    holders: set[Element]
-    """The parents of the article's paragraphs."""
+    contents: set[Element]
+    """A chapter's list of its pages, which is often all that the chapter's own page says."""
     sparse: bool
     """There is hardly any prose, so lists and tables are what the page is for."""
 
 
-def main_content(tree: Element, placed: list[Placed], chosen: list[str]) -> list[Placed]:
-    """The blocks to keep, given the lines that trafilatura chose."""
+def main_content(tree: Element, placed: list[Placed], chosen: list[str] | None) -> list[Placed]:
+    """The blocks to keep, given the lines that trafilatura chose, if it was asked."""
     keys = [letters(each.block.text) for each in placed]
-    picked = _picked(keys, [letters(line) for line in chosen])
+    picked = [True] * len(keys) if chosen is None else _picked(keys, list(map(letters, chosen)))
     blocks = list(zip(placed, map(len, keys), picked, strict=True))
     layout = _layout(
         tree, [(e.element, size) for e, size, pick in blocks if pick and size >= _PROSE]
     )
     # Trafilatura's statistics need text to work on, and a note or a stub has too little.
     small = sum(size for e, size, _ in blocks if e.element not in layout.furniture) < _SMALL_PAGE
+    headed = {table for table in tree.iter("table") if table.find(".//th") is not None}
+    title = " ".join(tree.findtext(".//title", "").split())
+    cards = set() if layout.sparse else _cards(placed)
     kept: list[Placed] = []
     waiting: list[Placed] = []
-    promotion = False
+    promotion = dropped = False
     for each, size, pick in blocks:
         element, is_heading = each.element, each.block.role == "heading"
-        prose = pick and size >= _PROSE
+        prose, inside = pick and size >= _PROSE, element in layout.inside
         if is_heading or (size < _PROSE and element.tag == "p"):
             promotion = bool(_PROMOTION.match(each.block.text))
         if element in layout.furniture:
-            keep = prose and element in layout.inside and not _within(element, _NEVER, layout)
-        elif small or element.tag == "h1" or _is_infobox(element, layout):
+            vouched = prose and chosen is not None and not _within(element, _NEVER, layout)
+            keep = inside and (vouched or element in layout.contents)
+        elif (
+            small
+            or element.tag == "h1"
+            or (is_heading and each.block.text == title)
+            or _is_infobox(element, layout)
+        ):
             keep = True
         elif element.tag == "table":
-            keep = element in layout.inside or element.find(".//th") is not None
+            keep = inside or element in headed
         elif _is_teaser(each):
-            keep = layout.sparse and element in layout.inside
-        elif element not in layout.inside:
+            keep = layout.sparse and inside
+        elif is_heading or not inside:
             keep = prose
         else:
-            keep = (
-                prose or (pick and not is_heading) or (not promotion and _belongs(element, layout))
-            )
+            keep = pick or not (element in cards or (promotion and _is_linked(element)))
         if keep:
             kept += [*waiting, each]
-            waiting = []
-        elif is_heading and element in layout.inside and element not in layout.furniture:
-            # A heading is kept only if something under it is.
-            waiting = [*(above for above in waiting if above.element.tag < element.tag), each]
+            waiting, dropped = [], False
+        elif is_heading and inside and element not in layout.furniture:
+            # A heading goes if all that stood under it went.
+            waiting = [above for above in waiting if above.element.tag < element.tag or not dropped]
+            waiting, dropped = [*waiting, each], False
+        else:
+            dropped = True
     return kept
 
 
@@ -106,9 +121,33 @@ def _picked(keys: list[bytes], chosen: list[bytes]) -> list[bool]:
 
 def _layout(tree: Element, prose: list[tuple[Element, int]]) -> _Layout:
     scope = _scope(prose, tree)
+    furniture = _furniture(tree, {scope, *scope.iterancestors()})
+    scope = _widened(scope, furniture)
+    contents = {
+        element
+        for listing in scope.find_class("toc")
+        if listing.xpath(".//a[@href and not(starts-with(@href, '#'))]")
+        for element in listing.iter()
+    }
     outer = {scope, *scope.iterancestors()}
-    holders = {element.getparent() for element, _ in prose if element.tag == "p"}
-    return _Layout(set(scope.iter()), outer, _furniture(tree, outer), holders, len(prose) < 3)
+    return _Layout(set(scope.iter()), outer, furniture, contents, len(prose) < 3)
+
+
+def _widened(scope: Element, furniture: set[Element]) -> Element:
+    """One section can hold nearly all the prose, so what is beside it is added, up to a menu."""
+    for parent in scope.iterancestors():
+        if scope.tag in ("main", "body") or scope.get("role") == "main":
+            break
+        beside = [e for other in parent if other is not scope for e in other.iter()]
+        own = [e for e in beside if e not in furniture]
+        size = sum(len(letters(f"{e.text or ''}{e.tail or ''}")) for e in own)
+        linked = sum(len(letters(e.text_content())) for e in own if e.tag == "a")
+        articles = any(other.tag == "article" for other in parent if other is not scope)
+        is_whole = scope.tag == "article" or scope.find(".//h1") is not None
+        if linked > size * _MAX_LINKED or (is_whole and not articles):
+            break
+        scope = parent
+    return scope
 
 
 def _scope(prose: list[tuple[Element, int]], tree: Element) -> Element:
@@ -131,8 +170,10 @@ def _scope(prose: list[tuple[Element, int]], tree: Element) -> Element:
 
 def _names(element: Element) -> str:
     """The ids of sections and headings repeat their titles, so they say nothing of their role."""
-    identifier = element.get("id", "") if element.tag in ("div", "ul", "table", "aside") else ""
-    return f"{element.get('class', '')} {identifier}"
+    classes = str(element.get("class", ""))
+    if element.tag not in ("div", "ul", "table", "aside") or _DIVISION.fullmatch(classes):
+        return classes
+    return f"{classes} {element.get('id', '')}"
 
 
 def _furniture(tree: Element, outer: set[Element]) -> set[Element]:
@@ -146,6 +187,7 @@ def _furniture(tree: Element, outer: set[Element]) -> set[Element]:
         aside = element.tag == "aside" and not element.xpath(".//th | .//dl | .//tr/td[2]")
         banner = element.tag == "header" and element.getparent().tag == "body"
         named = element.tag in _FURNITURE_TAGS or element.get("role") in _FURNITURE_ROLES
+        named = named or (element.tag == "form" and element.xpath(_SIGN_UP))
         if (named or aside or banner or _FURNITURE.search(names)) and not _INFOBOX.search(names):
             found.update(element.iter())
     return found
@@ -172,14 +214,15 @@ def _is_teaser(placed: Placed) -> bool:
     return any(link.get("href", "#")[:1] not in "#" for link in links)
 
 
-def _belongs(element: Element, layout: _Layout) -> bool:
-    """Whether a block that trafilatura passed over is part of the article all the same."""
-    if element.tag in ("pre", "figcaption", "dl"):
-        return True
-    lists = list(element.iterancestors("ul", "ol", "dl"))
-    if not lists:
-        return element.tag == "p" and (layout.sparse or element.getparent() in layout.holders)
-    # Lists come wrapped for columns, and in sections of their own.
-    near = list(lists[-1].iterancestors())[:2]
-    titled = any(e.tag == "section" or e in layout.holders for e in near)
-    return layout.sparse or titled or len(lists[-1]) >= _LONG_LIST
+def _cards(placed: list[Placed]) -> set[Element]:
+    """What stands around a headline that leads to another page: its date and its first lines."""
+    sizes: Counter[Element] = Counter()
+    teasers = [each.element for each in placed if _is_teaser(each)]
+    for block, element in placed if teasers else []:
+        sizes.update(dict.fromkeys((element, *element.iterancestors()), len(block.text)))
+    around = ([e for e in teaser.iterancestors() if sizes[e] < _CARD] for teaser in teasers)
+    return {element for card in {small[-1] for small in around if small} for element in card.iter()}
+
+
+def _is_linked(element: Element) -> bool:
+    return next(element.iter("a"), None) is not None

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from treeseeker.tools.reading.dates import iso_date
-from treeseeker.tools.reading.html.blocks import Element
+from treeseeker.tools.reading.html.tree import Element
 
 # Most specific first, as lower-case letters only.
 _DATE_NAMES = (

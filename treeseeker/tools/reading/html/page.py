@@ -4,9 +4,11 @@ import warnings
 from copy import deepcopy
 
 from treeseeker.tools.document import Link
-from treeseeker.tools.reading.html.blocks import Element, Placed, flatten_notation, load, walk
+from treeseeker.tools.reading.html.blocks import Placed, flatten_notation, walk
+from treeseeker.tools.reading.html.boxes import with_box_ends
 from treeseeker.tools.reading.html.content import letters, main_content
 from treeseeker.tools.reading.html.metadata import page_title, published_date
+from treeseeker.tools.reading.html.tree import Element, load
 from treeseeker.tools.reading.interstitials import refuse_wall
 from treeseeker.tools.reading.links import web_links
 from treeseeker.tools.reading.passages import Block, Content
@@ -16,6 +18,8 @@ warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 import trafilatura  # noqa: E402
 
 _ARTICLE_LETTERS = 400
+_MAX_JUDGED_CHARS = 150_000
+"""Trafilatura's time grows faster than a page's text. With more than this, the markup decides."""
 
 
 def parse(text: str, uri: str) -> Content:
@@ -24,11 +28,12 @@ def parse(text: str, uri: str) -> Content:
     linked_data = [deepcopy(s) for s in tree.xpath("//script[@type='application/ld+json']")]
     flatten_notation(tree)
     title, placed = page_title(tree), list(walk(tree))
-    chosen = _chosen_lines(tree, linked_data)
+    is_long = sum(len(each.block.text) for each in placed) > _MAX_JUDGED_CHARS
+    chosen = None if is_long else _chosen_lines(tree, linked_data)
     kept = main_content(tree, placed, chosen) or placed
-    blocks = [each.block for each in kept]
-    expected = len(letters("".join(chosen)))
-    if expected > max(_ARTICLE_LETTERS, 2 * len(letters("".join(b.text for b in blocks)))):
+    blocks = list(with_box_ends(kept))
+    found = len(letters("".join(block.text for block in blocks)))
+    if chosen and len(letters("".join(chosen))) > max(_ARTICLE_LETTERS, 2 * found):
         # The article is only in JSON-LD, or in markup that the walk does not follow.
         blocks = [Block(line) for line in chosen]
     refuse_wall(title, [block.text for block in blocks], tree.text_content())
