@@ -40,7 +40,7 @@ def measure(folder: Path) -> Score:
         score.wanted += len(expected["with"])
         score.unwanted += len(expected["without"])
         for snippet in expected["with"]:
-            page = expected["pages"].get(snippet)
+            page = expected.get("pages", {}).get(snippet)
             text = " ".join(p.text for p in passages if page in (None, p.page))
             if collapsed(snippet) not in collapsed(text):
                 score.missed.append(f"{name}: {snippet}")

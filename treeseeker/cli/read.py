@@ -26,7 +26,10 @@ def run(arguments: Namespace) -> int:
 
 def _documents(target: str, settings: Settings) -> Iterable[Document]:
     if target.lower().startswith(("http://", "https://")):
-        return [asyncio.run(_fetch(target, settings))]
+        page = asyncio.run(_fetch(target, settings))
+        if warning := page.metadata.get("warning"):
+            _warn(f"{target}: {warning}")
+        return [page]
     # A citation names its file by URI, so that is what a user will paste.
     name = url2pathname(urlsplit(target).path) if target.startswith("file://") else target
     path = expanded(name)
@@ -37,7 +40,10 @@ def _documents(target: str, settings: Settings) -> Iterable[Document]:
     documents = read_file(path.resolve(), _warn)
     if not (target.startswith("file://") and (record := urlsplit(target).fragment)):
         return documents
-    cited = [d for d in documents if urlsplit(d.uri).fragment == record or not d.metadata]
+    found = list(documents)
+    # In a file of one document, a fragment such as #page=3 names a place, not a record.
+    cited = [d for d in found if urlsplit(d.uri).fragment == record]
+    cited = cited or [d for d in found if not d.metadata]
     if not cited:
         raise SettingsError(f"{path} has no record {record!r}")
     return cited
@@ -59,7 +65,10 @@ def _warn(message: str) -> None:
 
 def _as_json(document: Document) -> str:
     fields = document.model_dump(include={"uri", "title", "published"})
-    passages = [{"text": passage.text, "page": passage.page} for passage in document.passages]
+    passages = [
+        {"text": passage.text, "page": passage.page} | ({"ocr": True} if passage.ocr else {})
+        for passage in document.passages
+    ]
     unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     line = json.dumps({**fields, "passages": passages}, ensure_ascii=not unicode)
     # JSON leaves the 8-bit terminal controls and Unicode's line separators as they are.
@@ -70,6 +79,7 @@ def _as_text(document: Document) -> str:
     published = document.published and f"Published {document.published}"
     lines = [line for line in (document.title, document.uri, published) if line]
     for number, passage in enumerate(document.passages, 1):
-        place = filter(None, (passage.page and f"page {passage.page}", passage.heading))
+        page = passage.page and f"page {passage.page}"
+        place = filter(None, (page, passage.heading, passage.ocr and "read by OCR"))
         lines += ["", f"[{number}] {', '.join(map(str, place))}".rstrip(), passage.text]
     return "\n".join(lines)

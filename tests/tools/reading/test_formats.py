@@ -59,3 +59,9 @@ def test_real_documents_give_their_content_and_little_clutter(shared_data):
     score = measure(shared_data / "documents")
     assert len(score.missed) <= score.wanted * 0.05, score.missed
     assert len(score.leaked) <= score.unwanted * 0.15, score.leaked
+
+
+def test_every_troublesome_case_holds(shared_data):
+    score = measure(shared_data / "cases")
+    assert score.wanted
+    assert (score.missed, score.leaked, score.refused) == ([], [], [])

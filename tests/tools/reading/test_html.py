@@ -191,3 +191,11 @@ def test_the_heading_of_a_box_ends_with_the_box(box):
 def test_text_below_thousands_of_unclosed_tags_keeps_its_meaning(tag):
     text = text_of(fetched(f"<p>Start.</p>{tag * 3000}It is <del>9</del>10<sup>6</sup>."))
     assert text.endswith("It is 10^6.")
+
+
+def test_text_that_is_struck_or_raised_by_a_style_keeps_its_meaning(lines):
+    markup = (
+        "<style>.c1, .c2 {text-decoration: line-through}</style><p>It is <span class=c2>9</span>"
+        "10<span style='vertical-align: super'>6</span>.</p>"
+    )
+    assert lines("a.html", markup) == ["It is 10^6."]

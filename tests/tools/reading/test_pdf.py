@@ -2,8 +2,6 @@ import io
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from PIL import Image
-from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
@@ -30,10 +28,6 @@ def drawn(*pages, **options):
         page(canvas) if callable(page) else canvas.drawString(72, 700, page)
         canvas.showPage()
     return canvas.getpdfdata()
-
-
-def scan(canvas):
-    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 0, 0, 500, 700)
 
 
 def test_a_fact_on_page_37_is_cited_with_page_37(read):
@@ -110,15 +104,9 @@ def test_chinese_lines_are_joined_without_a_space(lines):
     assert lines("a.pdf", drawn(chinese)) == ["所有董事均已出席了今年的第一次会议。"]
 
 
-def test_scanned_pages_among_others_are_named_in_a_warning(lines, warnings):
-    assert lines("a.pdf", drawn("Typed.", scan)) == ["Typed."]
-    assert warnings[0].endswith("a.pdf: scanned pages with no text layer were left out: 2")
-
-
-def test_a_scan_an_encrypted_file_and_too_many_pages_are_refused_by_name(read, monkeypatch):
+def test_an_encrypted_file_and_too_many_pages_are_refused_by_name(read, monkeypatch):
     monkeypatch.setattr(limits, "MAX_PAGES", 2)
     for content, cause in [
-        (drawn(scan), "scan with no text layer"),
         (drawn("Secret.", encrypt="password"), "encrypted"),
         (drawn("a", "b", "c"), "3 pages are past the limit of 2"),
         (drawn("Cut short.")[:200], "corrupt"),
@@ -198,3 +186,51 @@ def test_a_title_drawn_last_and_a_running_header_do_not_end_a_table(lines):
     found = lines("a.pdf", drawn(first, sheet([["Ski", "Bea"], ["Son", "Cy"]], "County of Viken")))
     assert found[:3] == ["County of Viken", "Mayors", "Town: Moss | Mayor: Al"]
     assert found[-1] == "Town: Son | Mayor: Cy"
+
+
+def test_a_form_gives_each_value_with_its_label_and_says_which_boxes_are_ticked(lines):
+    def form(canvas):
+        fields = canvas.acroForm
+        canvas.drawString(72, 700, "Vessel:")
+        fields.textfield(name="a", value="Tern", x=200, y=695, height=18)
+        canvas.drawString(72, 660, "Home port")
+        fields.choice(name="b", value="7", options=[("Moss", "7")], x=72, y=637, height=18)
+        for name, y, is_ticked in (("It carries fuel.", 600, False), ("It is insured.", 570, True)):
+            fields.checkbox(name=name, checked=is_ticked, x=72, y=y - 3, size=14)
+            canvas.drawString(92, y, name)
+        fields.textfield(name="c", tooltip="Crew", value="4", x=300, y=300)
+
+    assert lines("a.pdf", drawn(form)) == [
+        "Vessel: Tern",
+        "Home port: Moss",
+        "[not ticked] It carries fuel.",
+        "[ticked] It is insured.",
+        "Crew: 4",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("on_paper", "text"),
+    [
+        (
+            ".(15%-כ) םיעסונ 4,200 העיסה Tern Ltd הרבחה",
+            "החברה Tern Ltd הסיעה 4,200 נוסעים (כ-15%).",
+        ),
+        ("The sign says בוט 12 םולש and no more.", "The sign says שלום 12 טוב and no more."),
+        ("2023 ماع يف", "في عام 2023"),
+    ],
+)
+def test_right_to_left_text_comes_in_whole_words_in_reading_order(lines, on_paper, text):
+    letters = list(dict.fromkeys(on_paper))
+    codes = "".join(f"{65 + letters.index(letter):02x}" for letter in on_paper)
+    pairs = "".join(f"<{65 + n:02x}> <{ord(letter):04x}> " for n, letter in enumerate(letters))
+    # No standard font has these letters, so the font's map says that its A, B and C are they.
+    file = f"""%PDF-1.4
+        1 0 obj <</Type/Catalog /Pages 5 0 R>> endobj
+        5 0 obj <</Type/Pages /Count 1 /Kids [2 0 R]>> endobj
+        2 0 obj <</Type/Page /MediaBox [0 0 600 800] /Contents 3 0 R /Resources <</Font <</F
+          <</Type/Font /Subtype/Type1 /BaseFont/Courier /ToUnicode 4 0 R>> >> >> >> endobj
+        3 0 obj <<>> stream\nBT /F 12 Tf 72 700 Td <{codes}> Tj ET\nendstream endobj
+        4 0 obj <<>> stream\n{len(letters)} beginbfchar {pairs} endbfchar\nendstream endobj
+        trailer <</Root 1 0 R>>"""
+    assert lines("a.pdf", file) == [text]

@@ -1,6 +1,7 @@
 import pytest
 
 from treeseeker.tools.reading import read_text
+from treeseeker.tools.reading.drafts import whole_text
 
 NOTE = "The café in Zürich opened in 1998.\n\nIt cost £4.2 million – “a bargain”."
 
@@ -54,4 +55,33 @@ def test_markdown_links_leave_the_text_and_become_links():
 def test_front_matter_gives_title_and_date(read, front):
     document = read("a.md", f"{front}\nIt is red.")
     assert (document.title, document.published) == ("Mars: a history", "2024-03-19")
-    assert [passage.text for passage in document.passages] == ["It is red."]
+    assert document.passages[0].text.lower().startswith("title: mars: a history\n\ndate: ")
+
+
+def test_a_note_that_is_only_front_matter_is_its_fields(lines):
+    note = "---\nalso known as: [Tern, Gull]\nberth:\n  fee: 1.50\n---\n"
+    assert lines("a.md", note) == ["also known as: Tern; Gull", "berth.fee: 1.50"]
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("It is ~~30~~ <del>32</del> 35.", "It is 35."),
+        ("It is 35. %%Or 30?%%<!-- 32 -->", "It is 35."),
+        ("Use `a ~~b~~ c`, ~5 or ~6.", "Use `a ~~b~~ c`, ~5 or ~6."),
+        ("See [[2024 visit|the notes]].", "See the notes."),
+        ("- [ ] Paid", "- [not ticked] Paid"),
+        ("[^1]: Disputed.\n\n[home]: https://example.org/", "[^1]: Disputed."),
+    ],
+)
+def test_markdown_gives_what_stands(lines, source, text):
+    assert lines("a.md", source) == [text]
+
+
+@pytest.mark.parametrize("depth", [12, 80])
+def test_text_after_a_deep_list_is_read_and_checked(read, tmp_path, depth):
+    items = "".join(f"{'  ' * level}- Level {level}.\n" for level in range(depth))
+    document = read("a.md", f"---\nlayout: post\n---\n{items}\nThe end.")
+    draft = whole_text(tmp_path / "a.md", [document])
+    assert document.passages[-1].text.endswith("The end.")
+    assert (draft.count("Level"), draft[:7], draft[-8:]) == (depth, "- Level", "The end.")

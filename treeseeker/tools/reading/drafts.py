@@ -19,8 +19,10 @@ def whole_text(path: Path, documents: Sequence[Document]) -> str:
         flatten_notation(tree := load(decode(path.read_bytes())))
         texts = [placed.block.text for placed in walk(tree)]
     elif path.suffix.lower() in (".md", ".markdown"):
-        from treeseeker.tools.reading.markdown import front_matter
+        from treeseeker.tools.reading.markdown import body_blocks, by_plain_name, front_matter
 
-        fields, _ = front_matter(decode(path.read_bytes()))
-        texts[:0] = [str(fields[name]) for name in _SHOWN_FIELDS if fields.get(name)]
+        written, body = front_matter(decode(path.read_bytes()))
+        fields = by_plain_name(written)
+        texts = [str(fields[name]) for name in _SHOWN_FIELDS if fields.get(name)]
+        texts += [block.text for block in body_blocks(body)]
     return "\n\n".join(texts)

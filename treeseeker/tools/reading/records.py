@@ -18,7 +18,7 @@ _NAMED_PROBLEMS = 10
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
-def read_records(path: Path, warn: Callable[[str], None]) -> Iterator[Document]:
+def read(path: Path, warn: Callable[[str], None]) -> Iterator[Document]:
     file_uri = path.absolute().as_uri()
     seen: set[str] = set()
     problems = 0

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_high
@@ -32,6 +32,12 @@ class Cell:
 
 Row = list[Cell]
 EMPTY = Cell()
+
+
+def cell_of(blocks: Iterable[Block]) -> Cell:
+    """A cell that holds paragraphs or a list."""
+    parts = (block.text.removeprefix("- ") for block in blocks)
+    return Cell("; ".join(parts).replace(".; ", ". "))
 
 
 def is_number(text: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from treeseeker.tools.reading.html.styles import tag_styled_text
 from treeseeker.tools.reading.html.tree import Element, load
 from treeseeker.tools.reading.limits import check_cells
 from treeseeker.tools.reading.notation import lowered, raised
@@ -42,6 +43,7 @@ def fragment_blocks(text: str) -> Iterator[Block]:
 
 def flatten_notation(tree: Element) -> None:
     """Drops what no reader sees, and rewrites in plain text what only position conveys."""
+    tag_styled_text(tree)
     for element in list(tree.iter("math")):
         formula = element.get("alttext") or element.findtext(".//annotation")
         if formula:

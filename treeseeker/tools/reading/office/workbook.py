@@ -2,7 +2,6 @@
 
 import io
 import re
-from datetime import datetime, time
 from typing import Any
 from zipfile import ZipFile
 
@@ -10,34 +9,37 @@ import openpyxl  # type: ignore[import-untyped]
 from openpyxl.utils import range_boundaries  # type: ignore[import-untyped]
 
 from treeseeker.tools.reading.limits import check_cells, open_package
+from treeseeker.tools.reading.notation import Run, joined
+from treeseeker.tools.reading.office.cell_formats import shown
+from treeseeker.tools.reading.office.sheets import Filled, Merge, grid_of, sheet_blocks
 from treeseeker.tools.reading.passages import Block, Content
-from treeseeker.tools.reading.tables import EMPTY, Cell, Row, table_blocks
+from treeseeker.tools.reading.tables import Cell, Row
 
 _MERGED = re.compile(rb"<(?:\w+:)?mergeCell\s+ref=[\"']([A-Z]+\d+:[A-Z]+\d+)")
-_CURRENCY = re.compile(r"[€£¥₹]|(?<!\[)\$")
-_LITERAL = re.compile(r'"[^"]*"|\\.')
 
 
 def parse(data: bytes, uri: str) -> Content:
     archive, book = open_book(data)
     blocks: list[Block] = []
     for sheet in book.worksheets:
-        if rows := list(table_blocks(merged_grid(sheet, archive))):
-            blocks += [Block(sheet.title, "heading"), *rows]
+        filled = _filled(sheet, struck=False)
+        blocks += sheet_blocks(sheet.title, filled, _merges(sheet, archive))
     return Content(blocks, book.properties.title or "")
 
 
 def open_book(data: bytes, *, formulas: bool = False) -> tuple[ZipFile, Any]:
     """The archive and the workbook in it. Without `formulas`, a formula is its saved value."""
     archive = open_package(data)
-    return archive, openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas)
+    options = {"read_only": True, "data_only": not formulas, "rich_text": True}
+    return archive, openpyxl.load_workbook(io.BytesIO(data), **options)
 
 
 def merged_grid(sheet: Any, archive: ZipFile) -> list[Row]:
-    grid = _grid(sheet)
-    for bounds in merged_ranges(sheet, archive):
-        _merge(grid, *bounds)
-    return grid
+    """Every cell in its own place, for a sheet that is to be written out again."""
+    filled = _filled(sheet, struck=True)
+    width = max((max(row) + 1 for row in filled.values()), default=0)
+    height = max(filled, default=-1) + 1
+    return grid_of(filled, _merges(sheet, archive), range(height), range(width))
 
 
 def merged_ranges(sheet: Any, archive: ZipFile) -> list[tuple[int, int, int, int]]:
@@ -46,40 +48,33 @@ def merged_ranges(sheet: Any, archive: ZipFile) -> list[tuple[int, int, int, int
     return [range_boundaries(merged.decode()) for merged in found]
 
 
-def _grid(sheet: Any) -> list[Row]:
+def _merges(sheet: Any, archive: ZipFile) -> list[Merge]:
+    return [
+        (range(top - 1, bottom), range(left - 1, right))
+        for left, top, right, bottom in merged_ranges(sheet, archive)
+    ]
+
+
+def _filled(sheet: Any, *, struck: bool) -> Filled:
     # Many programs write a wrong size, which would cut the sheet short.
     sheet.reset_dimensions()
-    grid: list[Row] = []
-    width = 0
-    for cells in sheet.iter_rows():
-        row = [EMPTY if cell.value is None else Cell(_shown(cell)) for cell in cells]
-        while row and row[-1] is EMPTY:
-            row.pop()
-        if row:
-            width = max(width, len(row))
-            check_cells(width * (len(grid) + 1))
-        grid.append(row)
-    return [row + [EMPTY] * (width - len(row)) if row else row for row in grid]
+    filled: Filled = {}
+    count = 0
+    for number, cells in enumerate(sheet.iter_rows()):
+        if row := {
+            column: Cell(_text(cell, struck))
+            for column, cell in enumerate(cells)
+            if cell.value is not None
+        }:
+            filled[number] = row
+            check_cells(count := count + len(row))
+    return filled
 
 
-def _merge(grid: list[Row], left: int, top: int, right: int, bottom: int) -> None:
-    rows = [row for row in grid[top - 1 : bottom] if len(row) >= left]
-    for row in rows:
-        row[left - 1 : right] = [rows[0][left - 1]] * len(row[left - 1 : right])
-
-
-def _shown(cell: Any) -> str:
-    value, style = cell.value, cell.number_format or ""
-    if isinstance(value, datetime):
-        return (
-            value.date().isoformat() if value.time() == time() else value.isoformat(" ", "seconds")
-        )
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return str(value)
-    if "%" in _LITERAL.sub("", style):
-        return f"{value * 100:.12g}%"
-    number = str(value) if isinstance(value, int) else f"{value:.15g}"
-    if set(style) == {"0"}:
-        return number.zfill(len(style))
-    currency = _CURRENCY.search(style)
-    return f"{currency[0]}{number}" if currency else number
+def _text(cell: Any, struck: bool) -> str:
+    if not isinstance(cell.value, list):
+        is_left_out = not struck and cell.has_style and cell.font.strike
+        return "" if is_left_out else shown(cell.value, cell.number_format or "")
+    # Rich text. A part with no font of its own has the cell's.
+    parts = [(str(part), getattr(part, "font", cell.font)) for part in cell.value]
+    return joined(Run(text, font.vertAlign) for text, font in parts if struck or not font.strike)

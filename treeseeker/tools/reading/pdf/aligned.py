@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 
 from treeseeker.tools.reading.pdf.lines import Line, merged, phrases
-from treeseeker.tools.reading.pdf.pages import Word
+from treeseeker.tools.reading.pdf.shapes import Word
 from treeseeker.tools.reading.pdf.tables import SLACK, PdfTable
 from treeseeker.tools.reading.tables import EMPTY, Cell, Row, has_values, names_numbers
 

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from treeseeker.tools.reading.limits import UnreadableError
+from treeseeker.tools.reading.limits import UnreadableError, check_pages
 from treeseeker.tools.reading.passages import Block, Content
 from treeseeker.tools.reading.pdf.layout import Part, continued, parts_of
 from treeseeker.tools.reading.pdf.lines import unwrapped
-from treeseeker.tools.reading.pdf.pages import Page, Word, read_pages
+from treeseeker.tools.reading.pdf.pages import open_pdf
+from treeseeker.tools.reading.pdf.scans import with_scans_read
+from treeseeker.tools.reading.pdf.shapes import Page, Word
 from treeseeker.tools.reading.tables import table_blocks
 
 _BULLET = re.compile(r"[•▪◦●■*–-]\s|\[\w{1,10}\] [A-Z“]")
@@ -37,7 +39,14 @@ class _Style:
 
 
 def parse(data: bytes, uri: str) -> Content:
-    title, pages = read_pages(data)
+    with open_pdf(data) as pdf:
+        check_pages(pdf.count)
+        pages = [pdf.page(index) for index in range(pdf.count)]
+        pages, warning = with_scans_read(pages, pdf.picture, uri)
+    return content_of(pages, pdf.title, warning)
+
+
+def content_of(pages: list[Page], title: str, warning: str) -> Content:
     sizes: Counter[int] = Counter()
     vocabulary: set[str] = set()
     for page in pages:
@@ -47,14 +56,12 @@ def parse(data: bytes, uri: str) -> Content:
         vocabulary.update(
             w.text.strip(".,;:()").lower() for last, w in following if last[-1:] != "-"
         )
-    if not sizes and not any(page.scanned for page in pages):
-        raise UnreadableError("it is empty, or a scan with no text layer")
     if not sizes:
-        raise UnreadableError("it is a scan with no text layer; run it through OCR first")
+        raise UnreadableError(warning or "it is empty of text")
     parts = [parts_of(page) for page in pages]
     style = _Style(sizes.most_common(1)[0][0], vocabulary, _running_lines(parts))
     blocks = [
-        block._replace(page=number)
+        block._replace(page=number, ocr=page.ocr)
         for number, page in enumerate(pages, 1)
         for block in _page_blocks(page, parts[number - 1], style)
         if block.text != str(number)
@@ -62,11 +69,7 @@ def parse(data: bytes, uri: str) -> Content:
     if not title.strip() or _PLACEHOLDER_TITLE.fullmatch(title):
         title = next((b.text for b in blocks[:3] if b.role == "heading"), "")
     # The file's creation date is left out: it is the day of the last export or scan.
-    content = Content(blocks, title)
-    if scans := [str(number) for number, page in enumerate(pages, 1) if page.scanned]:
-        named = ", ".join(scans[:10]) + ", …" * (len(scans) > 10)
-        content.warning = f"scanned pages with no text layer were left out: {named}"
-    return content
+    return Content(blocks, title, warning=warning)
 
 
 def _running_lines(pages: list[list[Part]]) -> set[str]:
@@ -86,7 +89,9 @@ def _page_blocks(page: Page, parts: list[Part], style: _Style) -> Iterator[Block
             own = [w for w in part if w.text not in style.running and not _CONTINUED.search(w.text)]
             if len(own) > _MARGIN_LINES or any(_is_large(line, style) for line in own):
                 style.labels = []
-            yield from _paragraphs(part, style)
+            blocks = _paragraphs(part, style)
+            # OCR gives no sure size of type, so it gives no headings.
+            yield from (Block(block.text) for block in blocks) if page.ocr else blocks
             continue
         grid = continued(part, style.columns, style.labels) if is_first_table else None
         if grid is None:
@@ -119,6 +124,8 @@ def _paragraphs(lines: list[Word], style: _Style) -> Iterator[Block]:
 def _continues(group: list[Word], line: Word, leading: float) -> bool:
     last = group[-1]
     step = line.baseline - last.baseline
+    if line.is_field or (last.is_field and not line.text[0].islower()):
+        return False
     if abs(line.size - last.size) > last.size * 0.12 or _BULLET.match(line.text):
         return False
     closed = last.text.endswith(tuple(".!?:。！？："))

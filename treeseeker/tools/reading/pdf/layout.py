@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from treeseeker.tools.reading.pdf.aligned import aligned_parts
 from treeseeker.tools.reading.pdf.lines import lines_of
-from treeseeker.tools.reading.pdf.pages import Page, Word
+from treeseeker.tools.reading.pdf.shapes import Page, Word
 from treeseeker.tools.reading.pdf.tables import SLACK, PdfTable, ruled_tables
 from treeseeker.tools.reading.tables import EMPTY, Row
 
@@ -13,7 +13,7 @@ Part = PdfTable | list[Word]
 
 
 def parts_of(page: Page) -> list[Part]:
-    tables = list(ruled_tables(page.words, page.rules))
+    tables = list(ruled_tables([word for word in page.words if not word.is_field], page.rules))
     owner = {id(word): index for index, table in enumerate(tables) for word in table.words}
     parts: list[Part] = []
     done: set[int] = set()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable
 from itertools import pairwise
 
-from treeseeker.tools.reading.pdf.pages import Word
+from treeseeker.tools.reading.pdf.shapes import Word
 
 Line = list[Word]
 
@@ -20,6 +20,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
         last = lines[-1][-1] if lines else None
         if (
             last
+            and not (last.is_field or word.is_field)
             and abs(word.baseline - last.baseline) < max(word.size, last.size) * 0.55
             and word.left >= last.left
         ):
@@ -49,7 +50,7 @@ def merged(line: Line) -> Word:
             else f" {word.text}"
         )
     body = max(line, key=lambda word: len(word.text))
-    return Word(text, line[0].left, line[-1].right, body.baseline, body.size)
+    return Word(text, line[0].left, line[-1].right, body.baseline, body.size, body.is_field)
 
 
 def unwrapped(lines: Iterable[str], vocabulary: Container[str] = ()) -> str:

@@ -1,54 +1,69 @@
-"""What is drawn on each page of a PDF: words and ruled lines, upright, with y growing downward."""
+"""The pages of a PDF, from PDFium."""
 
 import ctypes
 import math
 import threading
-import unicodedata
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from treeseeker.tools.reading import limits
 from treeseeker.tools.reading.limits import UnreadableError
-from treeseeker.tools.reading.notation import lowered, raised
+from treeseeker.tools.reading.pdf.forms import fields_of, with_fields
+from treeseeker.tools.reading.pdf.shapes import Page, Rule, Upright
+from treeseeker.tools.reading.pdf.words import words_of
 
 # PDFium must never be entered by two threads, even for different files. The lock is taken a page
 # at a time, so that a long file does not hold up a short one.
 _PDFIUM = threading.Lock()
 _MAX_RULES = 4000
-_LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
-
-Upright = Callable[[float, float], tuple[float, float]]
-
-
-@dataclass(slots=True)
-class Word:
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
+_STAMP_WORDS = 8
+"""A scanner may add a page number or a stamp to a page that is otherwise a picture."""
+_OUTLINED_LETTERS = 200
 
 
-class Rule(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
+class Pdf:
+    def __init__(self, document: Any) -> None:
+        self._document = document
+        with _PDFIUM:
+            document.init_forms()
+            self.count: int = len(document)
+            self.title: str = document.get_metadata_value("Title")
+
+    def page(self, index: int) -> Page:
+        with self._opened(index) as page:
+            words, upright = words_of(page.get_textpage())
+            box = page.get_bbox()
+            bottom = max(upright(*box[:2])[1], upright(*box[2:])[1])
+            fields = list(fields_of(page, upright))
+            scanned = not fields and _is_scan(page, len(words))
+            return Page(with_fields(words, fields), list(_rules(page, upright)), bottom, scanned)
+
+    def picture(self, index: int, dpi: int) -> Any:
+        """The page in shades of grey, as a Pillow image."""
+        with self._opened(index) as page:
+            most = math.sqrt(limits.MAX_PIXELS / 4 / math.prod(page.get_size()))
+            bitmap = page.render(scale=min(dpi / 72, most), grayscale=True)
+            picture = bitmap.to_pil().copy()
+            bitmap.close()
+            return picture
+
+    @contextmanager
+    def _opened(self, index: int) -> Iterator[Any]:
+        with _PDFIUM:
+            page = self._document[index]
+            try:
+                yield page
+            finally:
+                # Closed here, or the garbage collector would do it outside the lock.
+                page.close()
 
 
-class Page(NamedTuple):
-    words: list[Word]
-    rules: list[Rule]
-    bottom: float
-    scanned: bool
-
-
-def read_pages(data: bytes) -> tuple[str, list[Page]]:
-    """The file's title and its pages."""
+@contextmanager
+def open_pdf(data: bytes) -> Iterator[Pdf]:
     with _PDFIUM:
         try:
             document = pdfium.PdfDocument(data)
@@ -58,105 +73,21 @@ def read_pages(data: bytes) -> tuple[str, list[Page]]:
                 "it is encrypted" if locked else "it is corrupt, or not a PDF"
             ) from None
     try:
-        with _PDFIUM:
-            count, title = len(document), document.get_metadata_value("Title")
-        if count > limits.MAX_PAGES:
-            raise UnreadableError(f"its {count:,} pages are past the limit of {limits.MAX_PAGES:,}")
-        return title, [_read_page(document, index) for index in range(count)]
+        yield Pdf(document)
     finally:
         with _PDFIUM:
             document.close()
 
 
-def _read_page(document: Any, index: int) -> Page:
-    with _PDFIUM:
-        page = document[index]
-        try:
-            text = page.get_textpage()
-            upright = _upright(text)
-            words = _words(text.raw, text.count_chars(), upright)
-            box = page.get_bbox()
-            bottom = max(upright(*box[:2])[1], upright(*box[2:])[1])
-            scanned = not words and any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-            return Page(words, list(_rules(page, upright)), bottom, scanned)
-        finally:
-            # Closed here, or the garbage collector would do it outside the lock.
-            page.close()
-
-
-def _upright(text: Any) -> Upright:
-    """Turns the page the way that most of its text runs, whatever rotation it declares."""
-    count = text.count_chars()
-    angles = [
-        raw.FPDFText_GetCharAngle(text.raw, index) for index in range(0, count, count // 15 + 1)
-    ]
-    turns = [round(angle / (math.pi / 2)) % 4 for angle in angles]
-    cos, sin = ((1, 0), (0, -1), (-1, 0), (0, 1))[max(turns, key=turns.count, default=0)]
-    return lambda x, y: (x * cos + y * sin, x * sin - y * cos)
-
-
-def _glyphs(text: Any, count: int, upright: Upright) -> Iterator[Word | None]:
-    """Each character as a word of its own, and None for a space."""
-    box, matrix, x, y = raw.FS_RECTF(), raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    size, shape, sideways = 0.0, (0.0, 0.0), False
-    anchor: tuple[float, float] | None = None
-    for index in range(count):
-        code = raw.FPDFText_GetUnicode(text, index)
-        character = "-" if code in _LINE_END_HYPHENS else chr(min(code, 0x10FFFF))
-        if character <= " " or character.isspace():
-            if character not in "\r\n":
-                yield None
-            continue
-        raw.FPDFText_GetLooseCharBox(text, index, box)
-        raw.FPDFText_GetCharOrigin(text, index, x, y)
-        (left, top), (right, bottom) = upright(box.left, box.top), upright(box.right, box.bottom)
-        baseline = upright(x.value, y.value)[1]
-        if shape != (shape := (baseline, top - bottom)):
-            raw.FPDFText_GetMatrix(text, index, matrix)
-            size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
-            along, across = upright(matrix.a, matrix.b)
-            sideways = abs(across) > abs(along) / 2
-        # A stamp in the margin or a turned header is gathered at one point, to stay one line.
-        anchor = (anchor or ((left + right) / 2, baseline)) if sideways else None
-        if anchor:
-            left, right, baseline, size = anchor[0], anchor[0], anchor[1], min(size, 6)
-        if "\ufb00" <= character <= "\ufb06" or "\u2f00" <= character <= "\u2fdf":
-            # Ligatures, and the radicals that some fonts give for Chinese characters.
-            character = unicodedata.normalize("NFKC", character)
-        elif "\uf000" <= character <= "\uf0ff":
-            character = "•"
-        yield Word(character, min(left, right), max(left, right), baseline, size or 1)
-
-
-def _words(text: Any, count: int, upright: Upright) -> list[Word]:
-    words: list[Word] = []
-    word: Word | None = None
-    shifted, above, spaced = "", False, False
-    for glyph in [*_glyphs(text, count, upright), Word("", -math.inf, 0, 0, 1)]:
-        if glyph is None:
-            spaced = True
-            continue
-        near = (
-            word is not None
-            and not spaced
-            and -word.size < glyph.left - word.right < word.size * 0.3
-        )
-        rise = (word.baseline - glyph.baseline) / word.size if word else 0
-        spaced = False
-        if word and near and 0.1 < abs(rise) < 0.7 and glyph.size < word.size * 0.9:
-            shifted, above, word.right = shifted + glyph.text, rise > 0, glyph.right
-            continue
-        if word and shifted:
-            word.text += raised(word.text, shifted) if above else lowered(shifted)
-            shifted = ""
-        if word and near and abs(rise) < 0.2:
-            word.text, word.right = word.text + glyph.text, glyph.right
-        elif glyph.text:
-            words.append(word := glyph)
-    for word in words:
-        # Characters beyond the basic plane arrive as two halves.
-        word.text = word.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return words
+def _is_scan(page: Any, words: int) -> bool:
+    if words > _STAMP_WORDS:
+        return False
+    pictures = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    if words:
+        area = sum((right - left) * (top - bottom) for left, bottom, right, top in pictures)
+        return bool(area > math.prod(page.get_size()) * 0.8)
+    paths = sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_PATH]))
+    return bool(pictures) or paths > _OUTLINED_LETTERS
 
 
 def _rules(page: Any, upright: Upright) -> Iterator[Rule]:

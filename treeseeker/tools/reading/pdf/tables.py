@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from treeseeker.tools.reading.pdf.lines import lines_of, merged, unwrapped
-from treeseeker.tools.reading.pdf.pages import Rule, Word
+from treeseeker.tools.reading.pdf.shapes import Rule, Word
 from treeseeker.tools.reading.tables import Cell, Row, is_number
 
 SLACK = 2.5

@@ -1,0 +1,26 @@
+"""Rich Text Format."""
+
+import re
+
+from treeseeker.tools.reading.office.converted import content_of, convert
+from treeseeker.tools.reading.passages import Content
+
+# See `converted` for why. An escaped backslash is matched too, so that `C:\\b` stays text.
+_CONTROL = re.compile(rb"\\\\|\\(i|b|v|deleted|super|sub|nosupersub|up|dn)(?![a-zA-Z])(-?\d*)")
+_MARKS = {b"v": rb"\strike", b"deleted": rb"\strike"}
+_MARKS |= {b"super": rb"\i", b"up": rb"\i", b"sub": rb"\b", b"dn": rb"\b"}
+_NO_EFFECT = rb"\outl0"
+
+
+def parse(data: bytes, uri: str) -> Content:
+    return content_of(convert(_CONTROL.sub(_marked, data), "rtf"))
+
+
+def _marked(control: re.Match[bytes]) -> bytes:
+    if not control[1]:
+        return control[0]
+    if control[1] == b"nosupersub":
+        return rb"\i0\b0"
+    if control[1] not in _MARKS:
+        return _NO_EFFECT
+    return _MARKS[control[1]] + (b"0" if control[2] == b"0" else b"1")
