@@ -103,3 +103,7 @@ def test_a_locked_book_is_called_encrypted(read):
     lock = {"META-INF/encryption.xml": '<e><CipherReference URI="book/b.xhtml"/></e>'}
     with pytest.raises(ReadError, match="it is encrypted"):
         read("a.epub", zipped(BOOK | lock))
+
+
+def test_rich_text_that_a_script_wrote_in_utf_8_is_read(lines):
+    assert lines("a.rtf", r"{\rtf1\ansi Zürich é 街 🚢\par}") == ["Zürich é 街 🚢"]

@@ -41,7 +41,7 @@ def test_each_attachment_is_a_document_or_is_named_in_a_warning(read_all, warnin
     assert "attachment cut.pdf: it is corrupt" in warnings[1]
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_a_mailbox_gives_a_document_for_each_message(read_all, warnings, line_end):
     messages = [bytes(letter("One", "From now on.\n\n>From here.")), b"?\n", bytes(letter("Two"))]
     box = b"".join(b"From a@example.org Mon Mar  4 09:00:00 2024\n" + m + b"\n" for m in messages)

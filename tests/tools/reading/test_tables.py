@@ -93,3 +93,13 @@ def test_every_part_of_a_very_long_row_says_what_it_is_about(read):
     document = read("a.csv", f"Film,Plot\nHeat,{'They rob a bank. ' * 150}")
     assert len(document.passages) > 2
     assert all(passage.text.startswith("Film: Heat | ") for passage in document.passages)
+
+
+def test_a_stray_nul_does_not_turn_a_table_into_utf_16(lines):
+    found = lines("a.tsv", "Town\tMayor\tPeople\nTromsø\tÅse Müller\0\t77544\nMoss\tCy\t50290.5\n")
+    assert found[0] == "Town: Tromsø | Mayor: Åse Müller | People: 77544"
+
+
+def test_names_of_groups_that_cannot_be_placed_are_not_the_header(lines):
+    found = lines("a.csv", "Details,,Figures\nYear,Film,Gross\n1993,Groundhog Day,105\n2001,,174")
+    assert found == ["Details | Figures", *FILMS]

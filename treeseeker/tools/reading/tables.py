@@ -62,7 +62,9 @@ def table_blocks(grid: list[Row], labels: list[str] | None = None) -> Iterator[B
         below = grid[index + 1 : index + 4]
         # Names of groups leave much of their row empty, as a title does.
         may_be_title = may_be_title and not (below and _has_twins(below[0]) and len(cells) > 1)
-        if _is_banner(row, cells) or (may_be_title and _is_preamble(row, cells, width)):
+        if _is_banner(row, cells) or (
+            may_be_title and (_is_preamble(row, cells, width) or _is_loose_tier(row, below))
+        ):
             fresh = True
             yield Block(_line(row, []))
             continue
@@ -154,6 +156,14 @@ def _is_preamble(row: Row, cells: Row, width: int) -> bool:
     if count >= width or (not row[0].text and count * 2 >= width):
         return False
     return count * 2 <= width or count == 1 or (count == 2 and is_number(cells[-1].text))
+
+
+def _is_loose_tier(row: Row, below: list[Row]) -> bool:
+    """`Place,,Figures` above the real header. Nothing says which columns each name is for."""
+    named = [cell for cell in row if cell.text]
+    if not below or has_values(row) or len(set(named)) < len(named):
+        return False
+    return len(named) < len(_distinct(below[0])) and names_numbers(below[0], below[1:])
 
 
 def _is_named_value(cells: Row) -> bool:

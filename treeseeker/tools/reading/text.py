@@ -17,15 +17,17 @@ def decode(data: bytes, charset: str | None = None) -> str:
     # A server's charset is read as browsers read it: gb2312 means GBK, and latin1 Windows-1252.
     if declared := webencodings.lookup(charset or ""):
         return unix_lines(webencodings.decode(data, declared)[0])
+    # UTF-16 is full of NULs, but the few that a fixed-width export leaves would pass for it too.
+    sample = data.replace(b"\0", b" ") if data.count(0) * 10 < len(data) else data
     encoding = chardet.detect(
-        data.translate(_TERMINAL_CODES),
+        sample.translate(_TERMINAL_CODES),
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data),
         prefer_superset=True,
     )["encoding"]
     if not encoding:
         raise UnreadableError("it is binary data, not text")
-    return unix_lines(data.decode(encoding, "replace"))
+    return unix_lines(data.decode(encoding, "replace").replace("\0", ""))
 
 
 def unix_lines(text: str) -> str:

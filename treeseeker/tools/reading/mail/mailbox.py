@@ -36,11 +36,13 @@ def read(path: Path, warn: Warn) -> Iterator[Document]:
 
 def _messages(path: Path) -> Iterator[bytes]:
     message = bytearray()
-    with path.open("rb") as file:
-        if file.read(2) in (b"\xff\xfe", b"\xfe\xff"):
+    # Latin-1 leaves every byte as it is, while text mode finds the ends of lines of any system.
+    with path.open(encoding="latin-1") as file:
+        if file.read(2) in ("\xff\xfe", "\xfe\xff"):
             raise UnreadableError("it is UTF-16; export the mailbox again, or save it as UTF-8")
         file.seek(0)
-        for line in iter(lambda: file.readline(limits.MAX_FILE_BYTES + 1), b""):
+        for text in iter(lambda: file.readline(limits.MAX_FILE_BYTES + 1), ""):
+            line = text.encode("latin-1")
             if not _SEPARATOR.match(line):
                 message += _ESCAPED.sub(rb"\1", line)
                 limits.check_size(len(message), limits.MAX_FILE_BYTES, "a message")

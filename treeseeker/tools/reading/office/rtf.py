@@ -1,6 +1,8 @@
 """Rich Text Format."""
 
 import re
+import struct
+from contextlib import suppress
 
 from treeseeker.tools.reading.office.converted import content_of, convert
 from treeseeker.tools.reading.passages import Content
@@ -13,7 +15,15 @@ _NO_EFFECT = rb"\outl0"
 
 
 def parse(data: bytes, uri: str) -> Content:
+    with suppress(UnicodeDecodeError):
+        # Scripts write UTF-8 into the file as it is, whatever code page its first line names.
+        data = re.sub("[^\0-\x7f]+", _escaped, data.decode("utf-8-sig")).encode()
     return content_of(convert(_CONTROL.sub(_marked, data), "rtf"))
+
+
+def _escaped(letters: re.Match[str]) -> str:
+    units = struct.iter_unpack("<h", letters[0].encode("utf-16-le"))
+    return "{\\uc0" + "".join(f"\\u{unit}" for (unit,) in units) + "}"
 
 
 def _marked(control: re.Match[bytes]) -> bytes:
