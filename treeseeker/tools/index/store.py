@@ -1,5 +1,6 @@
 """The index on disk, and a manifest of what it holds. The caller holds the folder's lock."""
 
+import hashlib
 import shutil
 import zlib
 from importlib import metadata
@@ -9,11 +10,12 @@ from typing import Self
 import tantivy
 from pydantic import BaseModel
 
-from treeseeker.tools.index.entries import ANALYZER, SCHEMA
-from treeseeker.tools.index.terms import analyzer
+from treeseeker.tools.index import derived
+from treeseeker.tools.index.entries import SCHEMA, analyzers
+from treeseeker.tools.index.stored import SOURCES
 from treeseeker.tools.reading import READER_VERSION
 
-INDEX_VERSION = 1
+INDEX_VERSION = 3
 """Raise it with any change to the schema, the manifest or the way text becomes terms."""
 
 
@@ -21,6 +23,8 @@ class IndexedFile(BaseModel):
     stamp: str | None = None
     """None while the file's entries are being replaced, so that a killed update is redone."""
     passages: int = 0
+    documents: int = 0
+    characters: int = 0
     warnings: list[str] = []
 
 
@@ -36,16 +40,21 @@ class IndexStore:
         self._manifest = manifest
         self.files = manifest.files
         self.index = index
-        index.register_tokenizer(ANALYZER, analyzer())
+        self.was_outdated = False
+        """It takes the place of an index that another release built."""
+        for name, analyzer in analyzers().items():
+            index.register_tokenizer(name, analyzer)
         index.config_reader("manual")
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """The store in `folder`, or an empty one if that is missing, damaged or outdated."""
         version = f"{INDEX_VERSION}, reader {READER_VERSION}, tantivy {metadata.version('tantivy')}"
+        is_outdated = False
         try:
             manifest = Manifest.model_validate_json((folder / "manifest.json").read_bytes())
-            if manifest.version == version and _undamaged(folder, manifest.checksums):
+            is_outdated = manifest.version != version
+            if not is_outdated and _undamaged(folder, manifest.checksums):
                 store = cls(folder, manifest, tantivy.Index.open(str(folder)))
                 if store._agrees_with_manifest():
                     return store
@@ -54,12 +63,19 @@ class IndexStore:
         if folder.exists():
             shutil.rmtree(folder)
         folder.mkdir()
-        return cls(folder, Manifest(version=version), tantivy.Index(SCHEMA, str(folder)))
+        store = cls(folder, Manifest(version=version), tantivy.Index(SCHEMA, str(folder)))
+        store.was_outdated = is_outdated
+        return store
 
     def snapshot(self) -> tantivy.Searcher:
         """What is committed now. Later updates, by any process, do not change it."""
         self.index.reload()
         return self.index.searcher()
+
+    def contents(self) -> str:
+        """A digest that changes whenever the indexed text does."""
+        held = sorted((key, file.stamp) for key, file in self.files.items() if file.passages)
+        return hashlib.sha256(repr(held).encode()).hexdigest()
 
     def save(self) -> None:
         draft = self._folder / "manifest.draft"
@@ -83,7 +99,8 @@ class IndexStore:
 
 
 def _segments(folder: Path) -> list[Path]:
-    return [path for path in folder.iterdir() if not path.name.startswith((".", "meta", "manif"))]
+    others = (".", "meta", "manif", SOURCES, derived.FOLDER)
+    return [path for path in folder.iterdir() if not path.name.startswith(others)]
 
 
 def _undamaged(folder: Path, checksums: dict[str, int]) -> bool:
