@@ -16,6 +16,7 @@ from treeseeker.cli.parser import parser
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.evaluation.suites import Question, Suite, load_suite
 from treeseeker.text.words import contains
+from treeseeker.tools.collection import ScanRequest, ScanResult
 from treeseeker.tools.document import Document, Found
 from treeseeker.tools.reading import read_text
 from treeseeker.tools.toolbox import Toolbox
@@ -51,6 +52,11 @@ class Late(_Altered):
         hidden = None if self.is_revealed else self.question.correction
         found = await super().search(query, limit + 1, config)
         return replace(found, documents=[d for d in found.documents if id_of(d) != hidden][:limit])
+
+    async def scan(self, request: ScanRequest) -> ScanResult:
+        self.is_revealed |= contains(request.pattern, self.question.wrong_bridge)
+        hidden = None if self.is_revealed else self.question.correction
+        return await super().scan(replace(request, admits=lambda d: id_of(d) != hidden))
 
 
 class NewerWrong(_Altered):

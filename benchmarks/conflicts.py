@@ -22,12 +22,12 @@ from treeseeker.models.choose import choose_model
 from treeseeker.models.request import Model
 from treeseeker.nodes.asking import topic_of
 from treeseeker.nodes.deps import Overrides
-from treeseeker.nodes.retree.check_conflicts import pairs_to_compare, propose_conflicts
+from treeseeker.nodes.retree.check_conflicts import is_suspect, pairs_to_compare
 from treeseeker.nodes.retree.confirm_conflicts import pair_in_context, rule_on
 from treeseeker.nodes.retree.extract import read_passages
 from treeseeker.nodes.treemem.update_memory import remember
-from treeseeker.nodes.treesearch.decide import forced
-from treeseeker.nodes.treesearch.step import step_view
+from treeseeker.nodes.treesearch.decide import without_choice
+from treeseeker.nodes.treesearch.step import Task, step_view
 from treeseeker.profiles import PROFILES
 from treeseeker.settings import load_settings
 from treeseeker.state import plan
@@ -76,21 +76,21 @@ async def judged(model: Model, steps: Overrides, pair: Pair) -> Judged:
     run = Run(id=pair["id"], question=question, today=TODAY, budget=EFFORTS["standard"])
     plan.adopt(run, [GoalSpec(question=question)])
     advance(run)
-    decision = forced(run.goals["G1"])
+    decision = without_choice(run, run.goals["G1"])
     assert decision
+    read, suspect, rule = (steps.get(step, step) for step in (read_passages, is_suspect, rule_on))
     view, values = step_view(run, decision), []
     for side, year in zip("ab", ("2020", "2025"), strict=True):
         document = read_text(
             pair[side], uri=f"passage:{side}", title="", kind="file", published=year
         )
         excerpts = passage_ranking.from_page(document, question, lambda excerpt: excerpt)
-        reading = await steps.get(read_passages, read_passages)(model, view, excerpts, meter)
+        task = Task(view=view, observation=Observation(decision=decision), excerpts=excerpts)
+        [reading] = await read(model, [task], meter)
         remember(run, Observation(decision=decision, reading=reading), JobRules())
         values.append([finding.value for finding in reading.findings])
-    propose, rule = (steps.get(step, step) for step in (propose_conflicts, rule_on))
     pairs, topic = [pair_in_context(run, facts) for facts in pairs_to_compare(run)], topic_of(run)
-    proposed = await propose(model, topic, pairs, meter) if pairs else []
-    suspects = [pairs[place] for place in proposed]
+    suspects = list(filter(suspect, pairs))
     rulings = [r for r in await rule(model, topic, suspects, meter) if r] if suspects else []
     repaired = any(ruling.winner is not None for ruling in rulings)
     return Judged(pair, values, bool(rulings), repaired, meter.failed)

@@ -19,7 +19,7 @@ from treeseeker.nodes.deps import Overrides
 from treeseeker.nodes.retree.extract import read_passages
 from treeseeker.nodes.treesearch.decide import rate_options
 from treeseeker.nodes.treesearch.decompose import Plan, PlannerInput, ask_for_plan
-from treeseeker.nodes.treesearch.step import StepView
+from treeseeker.nodes.treesearch.step import StepView, Task
 from treeseeker.nodes.treesearch.tree_view import TreeView
 from treeseeker.state.drafts import Draft
 from treeseeker.state.goals import GoalSpec
@@ -66,15 +66,16 @@ class ChainReader:
     def overrides(self) -> Overrides:
         return {ask_for_plan: self.plan, read_passages: self.extract}
 
+    async def extract(self, model: Model, tasks: Sequence[Task], meter: Meter) -> list[Reading]:
+        return [self._read(task.view, task.excerpts) for task in tasks]
+
     async def plan(self, model: Model, view: PlannerInput, meter: Meter) -> Plan:
         first, second = self._triples[:2]
         hops = [first, second._replace(subject="{G1}")]
         return Plan([GoalSpec(question=hop.asked) for hop in hops])
 
-    async def extract(
-        self, model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter
-    ) -> Reading:
-        reading, sought = Reading(), self._sought(view)
+    def _read(self, view: StepView, excerpts: Sequence[Excerpt]) -> Reading:
+        reading, sought = Reading(is_done=True), self._sought(view)
         premises = [fact.attribute for fact in view.facts if fact.id in view.premises]
         for asked in dict.fromkeys(sought + premises):
             for excerpt, finding in self._findings(asked, excerpts, view.read):
@@ -150,7 +151,7 @@ class ListReader(ChainReader):
                 goal=tree.goal,
                 operation="exploit",
                 node=branch.node,
-                action=Action(tool="search", text=query),
+                actions=[Action(tool="search", text=query)],
                 rating=Rating(value=2, uncertainty=2, risk=0),
             )
             for tree in trees
@@ -160,12 +161,10 @@ class ListReader(ChainReader):
             for query in (triple.asked, triple.subject)
         ]
 
-    async def extract(
-        self, model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter
-    ) -> Reading:
-        reading = await super().extract(model, view, excerpts, meter)
+    def _read(self, view: StepView, excerpts: Sequence[Excerpt]) -> Reading:
+        reading = super()._read(view, excerpts)
         known = {fact.attribute for fact in [*view.facts, *reading.findings]}
-        reading.list_is_whole = all(triple.asked in known for triple in self._wanted)
+        reading.is_done = all(triple.asked in known for triple in self._wanted)
         return reading
 
     def _sought(self, view: StepView) -> list[str]:

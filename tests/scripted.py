@@ -23,9 +23,8 @@ OPENINGS = {
     "You plan": "plan",
     "You revise": "replan",
     "You steer": "decide",
-    "Shorten": "condense",
+    "You pick": "pick",
     "You read": "extract",
-    "Say which": "propose",
     "Each pair": "confirm",
     "Choose the operation": "derive",
     "Answer the user": "write",
@@ -35,27 +34,44 @@ OPENINGS = {
     "You write one": "section",
 }
 SENTENCE = re.compile(r"The (.+?) of (.+?) is (.+)\.$")
-GOAL = re.compile(r"Goal \((\w+)\): What is the (.+?) of (.+)\?")
+GOAL = re.compile(r"Goal \d+ \((\w+)\): What is the (.+?) of (.+)\?")
 
 
 def call_name(instructions):
     return next(name for start, name in OPENINGS.items() if instructions.startswith(start))
 
 
+def search(query):
+    return {"tool": "search", "query": query}
+
+
+def read(document, **more):
+    """A number is that of a listed document."""
+    return {
+        "tool": "read",
+        "document": f"D{document}" if isinstance(document, int) else document,
+        **more,
+    }
+
+
 def goal(question, kind="value", depends_on=(), queries=(), constraints=(), **more):
+    """Its first query is its first step, and the others are fallbacks."""
     return {
         "question": question,
         "kind": kind,
         "depends_on": list(depends_on),
-        "queries": list(queries),
+        "actions": [search(query) for query in queries[:1]],
+        "fallbacks": list(queries[1:]),
         "constraints": list(constraints),
         **more,
     }
 
 
-def move(text="", *, tool="search", page=None, relies_on=(), rating=(2, 2, 0), **target):
+def move(action, *, relies_on=(), rating=(2, 2, 0), **target):
+    """A string is a search for it."""
     rated = dict(zip(("value", "uncertainty", "risk"), rating, strict=True))
-    return {**rated, "tool": tool, "text": text, "page": page, "relies_on": relies_on, **target}
+    actions = [search(action) if isinstance(action, str) else action]
+    return {**rated, "actions": actions, "relies_on": relies_on, **target}
 
 
 def options(number=1, exploit=None, explore=None, prune=None):
@@ -63,47 +79,46 @@ def options(number=1, exploit=None, explore=None, prune=None):
 
 
 def sentences(prompt):
-    """(passage number, sentence number, text) for each sentence shown."""
-    passage = 0
-    for line in prompt.splitlines():
-        passage += line.startswith("Passage ")
-        if match := re.match(r"  \((\d+)\) (.*)", line):
-            yield passage, int(match[1]), match[2]
+    """The number and text of each line shown."""
+    return [(int(n), text) for n, text in re.findall(r"^(\d+)\| (.*)", prompt, re.MULTILINE)]
 
 
-def fact(passage, sentence, entity, attribute, value, statement):
+def fact(lines, entity, attribute, value):
+    return {"lines": str(lines), "entity": entity, "attribute": attribute, "value": value}
+
+
+def answer(value, *facts, **more):
+    """A number is a place in the reply's own facts."""
+    return {"value": value, "facts": [f"N{n}" if isinstance(n, int) else n for n in facts], **more}
+
+
+def extraction(facts=(), answers=(), *, likely=(), conflicts=(), goals=None, **progress):
+    """For one goal, unless `goals` are given. It is done once it has an answer."""
+    own = {"goal": 1, "answers": answers, "done": bool(answers)} | progress
     return {
-        "passage": passage,
-        "first_sentence": sentence,
-        "last_sentence": sentence,
-        "entity": entity,
-        "attribute": attribute,
-        "value": value,
-        "statement": statement,
+        "facts": [{"id": f"N{number}", **fact} for number, fact in enumerate(facts, start=1)],
+        "likely": likely,
+        "conflicts": conflicts,
+        "goals": [own] if goals is None else goals,
     }
 
 
-def answer(value, *new_facts):
-    return {"value": value, "new_facts": new_facts, "known_facts": []}
-
-
-def extraction(facts=(), answers=(), checks=(), **more):
-    reply = {"facts": facts, "answers": answers, "checks": checks, "list_is_whole": True}
-    return reply | {"progress": "", "uncertainty": ""} | more
-
-
-def extract(prompt):
-    """Takes every sentence that it understands, and answers with those that fit the goal."""
-    kind, *wanted = match.groups() if (match := GOAL.search(prompt)) else [None]
-    facts, answers = [], []
-    for passage, number, text in sentences(prompt):
-        if (said := SENTENCE.match(text)) and len(facts) < 6:
-            attribute, entity, value = said.groups()
-            facts.append(fact(passage, number, entity, attribute, value, text))
-            if [attribute, entity] == wanted:
-                members = value.split(", ") if kind == "list" else [value]
-                answers += [answer(member, len(facts)) for member in members]
-    return extraction(facts, answers)
+def extract(prompt, keeps=lambda subject: True, **progress):
+    """Takes every sentence that it understands, and answers each goal with those that fit it."""
+    said = [(line, match) for line, text in sentences(prompt) if (match := SENTENCE.match(text))]
+    said = [(line, match) for line, match in said if keeps(match.groups()[:2])]
+    facts = [fact(line, match[2], match[1], match[3]) for line, match in said]
+    goals = []
+    for number, line in enumerate(re.findall(r"^Goal \d+ \(.*", prompt, re.MULTILINE), start=1):
+        kind, *wanted = asked.groups() if (asked := GOAL.match(line)) else [None]
+        answers = [
+            answer(member, place)
+            for place, (_, match) in enumerate(said, start=1)
+            if list(match.groups()[:2]) == wanted and kind != "findings"
+            for member in (match[3].split(", ") if kind == "list" else [match[3]])
+        ]
+        goals.append({"goal": number, "answers": answers, "done": bool(answers)} | progress)
+    return extraction(facts, goals=goals)
 
 
 def decide(prompt):
@@ -113,12 +128,6 @@ def decide(prompt):
         path = re.search(r"Untried path 1 \(\w+\): (.*)", tree)
         goals.append(options(number, explore=path and move(path[1], path=1)))
     return {"goals": goals}
-
-
-def propose(prompt):
-    subjects = re.findall(r"  [AB]: The (.+? of .+?) is ", prompt)
-    pairs = zip(subjects[::2], subjects[1::2], strict=True)
-    return {"conflicts": [number for number, (a, b) in enumerate(pairs, start=1) if a == b]}
 
 
 def confirm(prompt):
@@ -131,23 +140,24 @@ def confirm(prompt):
     return {"rulings": rulings}
 
 
-def claim(text, *facts, derivation=None, translation=None):
-    return {"text": text, "translation": translation, "facts": facts, "derivation": derivation}
+def claim(text, *facts, **more):
+    return {"text": text, "facts": facts, **more}
 
 
-def written(answer, *claims, **more):
-    reply = {"claims": claims, "answer": answer, "translation": None, "is_whole": True}
-    return reply | {"assumptions": []} | more
+def written(answer, *claims, form="prose", **more):
+    sections = [{"heading": None, "form": form, "claims": claims}]
+    return {"answer": answer, "sections": sections, "is_whole": True} | more
 
 
 def write(prompt):
-    """Claims every fact, and answers with the last goal's first answer."""
-    stated = re.findall(r"^Fact (\d+): (.*) \(independent", prompt, re.MULTILINE)
+    """Claims every quote, and answers with the last goal's first answer."""
+    quoted = re.findall(r"^(\d+)\. .*?«(.*?)»", prompt, re.MULTILINE)
     derived = re.findall(r"^Derivation (\d+): (.*)", prompt, re.MULTILINE)
-    last = re.findall(r"^- .* -> (.*)", prompt, re.MULTILINE)[-1].split("; ")[0]
-    claims = [claim(text, int(number)) for number, text in stated]
+    found = re.findall(r"^Found.* -> (.*)", prompt, re.MULTILINE) or [quoted[0][1]]
+    last = found[-1].split("; ")[0]
+    claims = [claim(text, int(number)) for number, text in quoted]
     claims += [claim(text, derivation=int(number)) for number, text in derived]
-    return written(None if last == "not found" else last, *claims)
+    return written(None if last == "nothing" else last, *claims)
 
 
 def verify(prompt):
@@ -203,9 +213,7 @@ DEFAULTS = {
     "plan": lambda prompt: {"goals": [goal(re.search("Question: (.*)", prompt)[1])]},
     "replan": {"goals": [], "relies_on": []},
     "decide": decide,
-    "condense": {"summary": "Sought: the same, in fewer words."},
     "extract": extract,
-    "propose": propose,
     "confirm": confirm,
     "write": write,
     "verify": verify,
@@ -276,7 +284,7 @@ class Page:
 
 class Library(BaseRetriever):
     pages: list
-    queries: list = []  # noqa: RUF012  (pydantic copies it)
+    queries: list = []
 
     def __init__(self, *pages):
         super().__init__(pages=list(pages))
@@ -303,10 +311,10 @@ class Finished:
         return [item.statement for item in self.result.evidence if item.id in ids]
 
 
-async def research(script, search, question="A question?", *, delay=0, **settings):
+async def research(script, sources, question="A question?", *, delay=0, **settings):
     """Runs the compiled graph, and returns its result with the state behind it."""
     saver, config = InMemorySaver(), {"configurable": {"thread_id": "test"}}
-    graph = build_graph(model=script.model(delay), search=search, checkpointer=saver, **settings)
+    graph = build_graph(model=script.model(delay), search=sources, checkpointer=saver, **settings)
     output = await graph.ainvoke({"question": question}, config, durability="exit")
     state = (await graph.aget_state(config)).values
     result = Result.model_validate(output["result"])

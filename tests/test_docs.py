@@ -53,7 +53,7 @@ def plan(prompt):
 
 
 def read(prompt):
-    return DEFAULTS["extract"](prompt) if "Goal (findings)" in prompt else to_the_point(prompt)
+    return DEFAULTS["extract"](prompt) if "(findings)" in prompt else to_the_point(prompt)
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def folder(monkeypatch):
     pages = [
         {"url": f"https://example.org/{n}", "title": "Web", "content": t} for n, t in enumerate(WEB)
     ]
-    script = Script(plan=plan, extract=read, propose={"conflicts": []})
+    script = Script(plan=plan, extract=read)
     with OpenAIServer(script.over_http) as model, TavilyServer(pages) as search:
         given = {"OPENAI_BASE_URL": model.url, "TAVILY_BASE_URL": search.url}
         given["TREESEEKER_MODEL"] = "any"

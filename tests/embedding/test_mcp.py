@@ -93,7 +93,7 @@ async def test_a_cancelled_call_stops_its_run_which_can_be_resumed():
     reading = asyncio.Event()
 
     def hang_while_reading(prompt):
-        if "Passage 1" not in prompt:
+        if "\n1| " not in prompt:
             return 0
         reading.set()
         return 3600

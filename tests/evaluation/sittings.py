@@ -18,7 +18,7 @@ class Turns(BaseChatModel):
     """Gives its replies in order, or asks a function of the prompt. An exception is raised."""
 
     replies: object
-    prompts: list = []  # noqa: RUF012  (pydantic copies it)
+    prompts: list = []
 
     def __init__(self, *replies):
         super().__init__(replies=replies[0] if callable(replies[0]) else list(replies))

@@ -8,7 +8,7 @@ import pytest
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
 
-from tests.scripted import Script, goal, move, options, research
+from tests.scripted import Script, goal, move, options, research, written
 from treeseeker.nodes import deps
 from treeseeker.nodes.treesearch import step
 from treeseeker.state import usage
@@ -42,9 +42,8 @@ class Tireless(Script):
     @staticmethod
     def about_the_mayor(write):
         def reply(prompt):
-            draft = write(prompt)
-            claims = [claim for claim in draft["claims"] if "Ann Ek" in claim["text"]]
-            return draft | {"answer": "Ann Ek", "claims": claims}
+            [section] = write(prompt)["sections"]
+            return written("Ann Ek", *(c for c in section["claims"] if "Ann Ek" in c["text"]))
 
         return reply
 
@@ -104,7 +103,7 @@ async def test_a_time_budget_holds_and_leaves_enough_to_answer(monkeypatch):
 async def test_a_time_budget_ends_branches_whose_calls_hang():
     script = Tireless()
     done = await research(
-        script, Endless(), delay=lambda prompt: 3600 * ("Passage 1" in prompt), max_seconds=0.3
+        script, Endless(), delay=lambda prompt: 3600 * ("\n1| " in prompt), max_seconds=0.3
     )
     assert (done.result.stop_reason, done.result.answer) == ("max_seconds", None)
     assert script.prompts("extract") == []

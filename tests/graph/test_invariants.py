@@ -4,12 +4,13 @@ import asyncio
 import random
 import re
 from collections import Counter
+from itertools import chain
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import scripted
-from tests.scripted import Library, Page, Script, goal, move, options
+from tests.scripted import Library, Page, Script, answer, goal, move, options, search
 from treeseeker.api import resources_from
 from treeseeker.graph.wiring import wire
 from treeseeker.report.result import Result
@@ -73,28 +74,37 @@ def random_script(dice):
         return {"goals": found}
 
     def extract(prompt):
-        reply = scripted.extract(prompt)
-        facts = reply["facts"] = dice.sample(reply["facts"], dice.randint(0, len(reply["facts"])))
+        facts = scripted.extract(prompt)["facts"]
+        facts = dice.sample(facts, dice.randint(0, len(facts)))
         for fact in facts:
             if dice.random() < 0.1:
-                fact.update(dice.choice([{"value": "Atlantis"}, {"first_sentence": 2}]))
-        known = prompt.count("\nKnown fact ")
-        backed = [
-            (facts[n - 1]["value"], {"new_facts": [n], "known_facts": some(known)})
-            for n in some(len(facts))
-        ]
-        reply["answers"] = [{"value": dice.choice([v, v, v, "yes"]), **by} for v, by in backed]
-        reply["checks"] = [
-            {
-                "candidate": value,
-                "constraint": dice.randint(1, 2),
-                "holds": dice.random() < 0.7,
-                **by,
+                fact.update(dice.choice([{"value": "Atlantis"}, {"lines": "1-2"}]))
+        known = re.findall(r"^(F\d+) ", prompt, re.MULTILINE)
+        every = known + [fact["id"] for fact in facts]
+
+        def pick(items):
+            return [items[n - 1] for n in some(len(items))]
+
+        def check(value, ids):
+            cell = {"constraint": dice.randint(1, 2), "holds": dice.random() < 0.7}
+            return {"candidate": value, "facts": ids, **cell}
+
+        def progress(number):
+            backed = [(fact["value"], [fact["id"], *pick(known)]) for fact in pick(facts)]
+            return {
+                "goal": number + 1,
+                "answers": [
+                    answer(dice.choice([v, v, v, "yes", "none"]), *ids) for v, ids in backed
+                ],
+                "checks": [check(*pair) for pair in backed if "Constraint 2" in prompt],
+                "done": dice.random() < 0.6,
+                "next": [search(" ".join(pick(NAMES))) for _ in some(2)],
+                "relies_on": pick(every),
             }
-            for value, by in backed
-            if "Constraint 2" in prompt
-        ]
-        return reply | {"list_is_whole": dice.random() < 0.7}
+
+        goals = [progress(number) for number in range(prompt.count("\nGoal "))]
+        flagged = [dice.sample(every, 2)] if len(every) > 1 and dice.random() < 0.3 else []
+        return {"facts": facts, "conflicts": flagged, "goals": goals}
 
     def confirm(prompt):
         verdicts = ["A", "B", "B", "dispute", "no_conflict"]
@@ -113,7 +123,6 @@ def random_script(dice):
         },
         "decide": decide,
         "extract": extract,
-        "propose": lambda prompt: {"conflicts": some(prompt.count("\nPair "))},
         "confirm": confirm,
         "derive": lambda prompt: {
             "operation": "count",
@@ -136,7 +145,11 @@ def tainted_goals(run, wrong):
             nodes = target.tree.values()
             held = {run.evidence[id].fact for node in nodes for id in node.evidence}
             used = {*target.grounds, *target.premises, *target.shelved_on, *held}
-            used |= {id for node in nodes for id in [*node.premises, node.pruned_on]}
+            used |= {
+                id
+                for node in nodes
+                for id in [*node.premises, node.pruned_on, *chain(*node.rests_on.values())]
+            }
             used |= {id for found in target.answers + target.proposals for id in found.facts}
             used |= {check.fact for check in target.checks}
             if used & facts:
@@ -170,6 +183,7 @@ def assert_consistent(run, library):
         assert evidence.quote.text in texts[evidence.quote.source.uri]
     for _, node in run.nodes():
         assert run.stands(node.premises)
+        assert all(map(run.stands, node.rests_on.values()))
     held = {fact.id for fact in run.held_by(node for _, node in run.nodes())}
     assert held == {fact.id for fact in run.active_facts()}
     for target in run.goals.values():

@@ -92,14 +92,12 @@ async def test_two_repairs_fall_in_one_round():
     assert answers == ["Ann Ek", "Di Moss", "Visby", "Lund"]
 
 
-@pytest.mark.parametrize("judged_by", ["propose", "confirm"])
-async def test_a_namesake_is_no_conflict(judged_by):
+async def test_a_namesake_is_no_conflict():
     ruling = {"conflict": 1, "reason": "Two towns.", "verdict": "no_conflict"}
-    reply = {"propose": {"conflicts": []}, "confirm": {"rulings": [ruling]}}[judged_by]
     script = Script(
         goal("What is the mayor of Orla?"),
         goal("What is the birthplace of {G1}?"),
-        **{judged_by: reply},
+        confirm={"rulings": [ruling]},
     )
     library = Library(
         STALE,
@@ -107,7 +105,7 @@ async def test_a_namesake_is_no_conflict(judged_by):
         Page("Orla, Texas", "The mayor of Orla is Hank Day.", "2024", found_by="birthplace"),
     )
     result = (await research(script, library)).result
-    assert "Orla, Texas" in script.prompts(judged_by)[0]
+    assert "Orla, Texas" in script.prompts("confirm")[0]
     assert (result.status, result.answer) == ("answered", "Kalmar")
     assert result.revisions == result.disputes == []
 
@@ -165,8 +163,16 @@ async def test_the_challenge_finds_a_correction_that_no_search_met():
     assert (result.answer, len(result.revisions)) == ("Visby", 1)
 
 
-@pytest.mark.parametrize(("text", "reads"), [("Ann Lind sings.", 1), ("Ek moved away.", 2)])
-async def test_a_challenge_pays_for_no_page_that_shares_only_a_first_name(text, reads):
+@pytest.mark.parametrize(
+    ("text", "reads"),
+    [
+        ("Ann Lind's birthplace.", 1),
+        ("Bo Ek's birthplace.", 1),
+        ("Ann Ek sings.", 1),
+        ("Ek's birthplace is in doubt.", 2),
+    ],
+)
+async def test_a_challenge_pays_only_for_a_page_on_its_subject_and_attribute(text, reads):
     script = Script(goal("What is the birthplace of Ann Ek?"))
     own = Page("Ann Ek", "The birthplace of Ann Ek is Visby.")
     await research(script, Library(own, Page("News", text, found_by="Visby")))
@@ -239,7 +245,10 @@ async def test_goals_planned_on_a_wrong_fact_are_withdrawn_and_the_old_plan_retu
 
 async def test_a_list_that_loses_other_members_in_a_repair_is_not_closed_by_the_correction():
     def read(prompt):
-        return extract(prompt) | {"list_is_whole": len(library.queries) > 1}
+        reply = extract(prompt, done=len(library.queries) > 1)
+        return reply | {
+            "conflicts": [["F1", "N1"]] * ("is Auk" in prompt and "only tests" in prompt)
+        }
 
     steps = iter(["second", "second"])
     script = Script(
@@ -247,13 +256,6 @@ async def test_a_list_that_loses_other_members_in_a_repair_is_not_closed_by_the_
         extract=read,
         decide=lambda _: {
             "goals": [options(exploit=(q := next(steps, None)) and move(q, branch=1))]
-        },
-        propose=lambda p: {
-            "conflicts": [
-                n
-                for n, pair in enumerate(p.split("  A: ")[1:], 1)
-                if "Tern" in pair and "Auk" in pair
-            ]
         },
     )
     library = Library(

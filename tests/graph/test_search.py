@@ -6,7 +6,6 @@ from tests.scripted import (
     Library,
     Page,
     Script,
-    decide,
     extraction,
     fact,
     goal,
@@ -58,12 +57,12 @@ async def test_a_dead_end_is_pruned_and_its_cue_steers_the_next_decision():
 
 def check_candidates(prompt):
     facts, checks = [], []
-    for passage, number, text in sentences(prompt):
+    for line, text in sentences(prompt):
         attribute, name, value = re.match(r"The (.+?) of (.+?) is (.+)\.", text).groups()
-        facts.append(fact(passage, number, name, attribute, value, text))
+        facts.append(fact(line, name, attribute, value))
         constraint = ["trade", "home"].index(attribute) + 1
         holds = value in ("glassblowing", "Visby")
-        backing = {"new_facts": [len(facts)], "known_facts": []}
+        backing = {"facts": [f"N{len(facts)}"]}
         checks.append({"candidate": name, "constraint": constraint, "holds": holds, **backing})
     return extraction(facts, checks=checks)
 
@@ -110,7 +109,7 @@ async def test_ids_do_not_depend_on_which_branch_finishes_first():
             goal("What is the mayor of Orla?"), goal("What is the birthplace of Ann Ek?")
         )
         done = await research(
-            script, Library(MAYOR, BIRTH), delay=lambda prompt: 0.05 * (f"Title: {slow}" in prompt)
+            script, Library(MAYOR, BIRTH), delay=lambda prompt: 0.05 * (f"From {slow}" in prompt)
         )
         assert done.run.rounds == 1
         return {item.id: item.quote for item in done.result.evidence}
@@ -200,22 +199,3 @@ async def test_an_unusable_decision_falls_back_on_the_trees_cues():
     result = (await research(script, Library(MAYOR))).result
     assert result.answer == "Ann Ek"
     assert "decide" in result.warnings[0]
-
-
-async def test_only_an_overlong_summary_is_condensed():
-    def deeper(prompt):
-        if (depth := prompt.count("Tried:")) < 5:
-            return {"goals": [options(exploit=move(f"part{depth}", branch=1))]}
-        return decide(prompt)
-
-    pages = [
-        Page(
-            f"part{n}",
-            " ".join(f"The old gate{n}{k} of Wall{n}{k} is shut fast all year." for k in "abcdef"),
-        )
-        for n in range(5)
-    ]
-    script = Script(goal("What is the mayor of Orla?", queries=["part0"]), decide=deeper)
-    await research(script, Library(*pages))
-    was_condensed = ["in fewer words" in prompt for prompt in script.prompts("decide")]
-    assert was_condensed[0] is False and was_condensed[4] is True

@@ -1,6 +1,7 @@
 """Whole runs through the real OpenAI and Tavily clients, against loopback servers."""
 
 import io
+import re
 
 import pytest
 from reportlab.platypus import SimpleDocTemplate, Table
@@ -14,6 +15,7 @@ from tests.scripted import (
     goal,
     move,
     options,
+    read,
     research,
     sentences,
 )
@@ -46,17 +48,16 @@ def test_the_answer_is_reached_by_a_result_a_link_and_a_table_in_a_pdf():
 
     def follow(prompt):
         wanted = "survey of berths" if "survey of berths <" in prompt else "Port authority"
-        [line] = [x for x in prompt.splitlines() if x.startswith("Page ") and f"{wanted} <" in x]
-        return {
-            "goals": [options(exploit=move("berths", tool="open", page=int(line[5]), branch=1))]
-        }
+        [line] = [x for x in prompt.splitlines() if re.match(r"D\d ", x) and f"{wanted} <" in x]
+        return {"goals": [options(exploit=move(read(int(line[1]), find="berths"), branch=1))]}
 
-    def read(prompt):
-        hits = [(p, n, text) for p, n, text in sentences(prompt) if "Orla | Berths: 31" in text]
-        facts = [fact(p, n, "Orla", "berths", "31", "Orla has 31 berths.") for p, n, _ in hits]
+    def reader(prompt):
+        facts = [
+            fact(n, "Orla", "berths", "31") for n, text in sentences(prompt) if "Berths: 31" in text
+        ]
         return extraction(facts, [answer("31", 1)] * len(facts))
 
-    script = Script(decide=follow, extract=read)
+    script = Script(decide=follow, extract=reader)
     pages = {"/": index, "/survey.pdf": Response(pdf.getvalue(), content_type="application/pdf")}
     with Site(pages) as site, OpenAIServer(script.over_http) as model:
         hit = {"url": f"{site.url}/", "title": "Port authority", "content": "We survey ports."}
@@ -79,14 +80,17 @@ async def test_find_reads_another_part_of_an_opened_page():
     filler = "</p><p>".join(
         f"The mayor of Orla spoke in year {n}, at length. " * 9 for n in range(30)
     )
-    steps = iter([move("Ek elected", tool="find", page=1, branch=1)])
+    steps = iter([move(read(1, find="Ek elected"), branch=1)])
 
-    def read(prompt):
-        hits = [(p, n) for p, n, text in sentences(prompt) if text == "Voters elected Ann Ek."]
-        facts = [fact(p, n, "Orla", "mayor", "Ann Ek", "Voters elected Ann Ek.") for p, n in hits]
+    def reader(prompt):
+        facts = [
+            fact(n, "Orla", "mayor", "Ann Ek") for n, text in sentences(prompt) if "elected" in text
+        ]
         return extraction(facts, [answer("Ann Ek", 1)] * len(facts))
 
-    script = Script(extract=read, decide=lambda _: {"goals": [options(exploit=next(steps, None))]})
+    script = Script(
+        extract=reader, decide=lambda _: {"goals": [options(exploit=next(steps, None))]}
+    )
     with (
         Site({"/": article(f"{filler}</p><p>Voters elected Ann Ek.")}) as site,
         TavilyServer() as t,
@@ -96,13 +100,13 @@ async def test_find_reads_another_part_of_an_opened_page():
             script, "tavily", f"Who is the mayor of Orla? {site.url}/", **settings
         )
         assert [request.path for request in site.requests].count("/") == 1
-    assert [d["action"]["tool"] for d in done.logged("decision")][:2] == ["open", "find"]
+    assert [d["action"]["tool"] for d in done.logged("decision")][:2] == ["read", "read"]
     assert done.result.answer == "Ann Ek"
 
 
 async def test_a_cookie_wall_is_not_evidence_and_the_next_result_is_tried():
     wall = article("Please enable JavaScript and cookies to continue.", title="Just a moment...")
-    script = Script(decide={"goals": [options(exploit=move(tool="open", page=1, branch=1))]})
+    script = Script(decide={"goals": [options(exploit=move(read(1), branch=1))]})
     with Site({"/wall": wall, "/town": article(MAYOR["content"])}) as site:
         hits = [
             {"url": f"{site.url}/{p}", "title": p, "content": "About us."} for p in ("wall", "town")

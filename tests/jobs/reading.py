@@ -2,7 +2,7 @@
 
 import re
 
-from tests.scripted import GOAL, SENTENCE, answer, extraction, fact, sentences
+from tests.scripted import GOAL, extract
 
 
 def evidence_id(result, words):
@@ -19,15 +19,9 @@ def kinds(result):
 
 
 def to_the_point(prompt):
-    kind, *wanted = match.groups() if (match := GOAL.search(prompt)) else [None]
+    wanted = [asked[1:] for asked in GOAL.findall(prompt)]
     if "This step only tests" in prompt:
-        wanted = re.search(r"Known fact 1.*\[entity: (.*); attribute: (.*)\]", prompt).groups()[
-            ::-1
+        wanted = [
+            known[::-1] for known in re.findall(r"^F\d+ (.*?) \| (.*?) \|", prompt, re.MULTILINE)
         ]
-    facts, answers = [], []
-    for passage, number, text in sentences(prompt):
-        if (said := SENTENCE.match(text)) and list(said.groups()[:2]) == list(wanted):
-            facts.append(fact(passage, number, said[2], said[1], said[3], text))
-            members = said[3].split(", ") if kind == "list" else [said[3]]
-            answers += [answer(member, len(facts)) for member in members]
-    return extraction(facts, answers)
+    return extract(prompt, keeps=lambda subject: subject in wanted)

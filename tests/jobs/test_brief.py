@@ -7,15 +7,12 @@ import pytest
 import treeseeker
 from tests.jobs.reading import kinds
 from tests.scripted import (
-    SENTENCE,
     Library,
     Page,
     Script,
-    extraction,
-    fact,
+    extract,
     goal,
     sentence,
-    sentences,
 )
 
 TOPICS = ["fare", "speed", "crew", "range", "noise"]
@@ -24,11 +21,8 @@ FERRIES = ["Tern", "Skua", "Auk", "Gull", "Petrel", "Eider", "Shag", "Loon", "Sw
 
 def on_the_goal(prompt):
     """Takes the sentences whose attribute the goal names."""
-    asked = re.search(r"Goal \(\w+\): (.*)", prompt)[1]
-    said = [(p, n, text, SENTENCE.match(text)) for p, n, text in sentences(prompt)]
-    return extraction(
-        [fact(p, n, m[2], m[1], m[3], t) for p, n, t, m in said if m and m[1] in asked]
-    )
+    asked = re.search(r"Goal 1 \(\w+\): (.*)", prompt)
+    return extract(prompt, keeps=lambda subject: not asked or subject[0] in asked[1])
 
 
 def sections_of(result):

@@ -105,7 +105,7 @@ def test_a_missing_empty_or_overlong_draft_is_refused(office, given, cause):
         ("1921", "4 May 1921", "Born 4 May 1921.", "supports"),
         ("4 May 1921", "1921", "Born in 1921.", "unrelated"),
         ("1990", "1921", "(1921 - 1990)", "contradicts"),
-        ("24 months", "2 years", "For two years.", "unrelated"),
+        ("24 months", "2 years", "For two years.", "supports"),
         ("1 year", "2 years", "For two years.", "contradicts"),
         ("$5", "€5", "It costs €5.", "contradicts"),
         ("Denmark", "Danish", "A Danish poet.", "supports"),

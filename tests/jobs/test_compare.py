@@ -18,6 +18,7 @@ from tests.scripted import (
     goal,
     move,
     options,
+    read,
     sentences,
 )
 from tests.servers.site import Site, article
@@ -35,14 +36,14 @@ def comparing(against):
 def warranties(prompt):
     if "Which warranty" not in prompt:
         return to_the_point(prompt)
-    said = [(p, n, t, m) for p, n, t in sentences(prompt) if (m := SENTENCE.match(t))]
-    facts = [fact(p, n, m[2], m[1], m[3], t) for p, n, t, m in said if m[1] == "warranty"]
+    said = [(n, m) for n, t in sentences(prompt) if (m := SENTENCE.match(t))]
+    facts = [fact(n, m[2], m[1], m[3]) for n, m in said if m[1] == "warranty"]
     return extraction(facts, [answer(found["value"], 1) for found in facts])
 
 
 def open_the_result(prompt):
     trees = range(1, prompt.count("## Goal ") + 1)
-    return {"goals": [options(n, move("warranty", tool="open", page=1, branch=1)) for n in trees]}
+    return {"goals": [options(n, move(read(1, find="warranty"), branch=1)) for n in trees]}
 
 
 def datasheet(pump):

@@ -114,7 +114,7 @@ def test_a_fact_with_another_source_survives_distrust_of_a_path(office):
 def test_a_yes_or_no_is_judged_anew_from_the_statement():
     def read(prompt):
         said = "No, it is closed to ships" if "closed to ships" in prompt else "It is open"
-        found = fact(1, 1, "Orla", "port", said.split()[-1], said)
+        found = fact(1, "Orla", "port", said.split()[-1])
         return extraction([found], [answer("no" if "closed" in said else "yes", 1)])
 
     script = Script(goal("Is the port of Orla open?", "yes_no"), extract=read)

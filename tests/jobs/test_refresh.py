@@ -62,7 +62,7 @@ def test_a_deleted_file_withdraws_its_facts_and_an_unreadable_one_does_not(offic
 
 def test_a_new_member_of_a_list_is_added_and_followed(office):
     goals = goal("What is the ferry of Orla?", "list"), goal("What is the captain of {G1}?")
-    office.script = Script(*goals, extract=to_the_point, propose={"conflicts": []})
+    office.script = Script(*goals, extract=to_the_point)
     office.write(a="The ferry of Orla is Tern.", c="The captain of Tern is Ann Ek.")
     first = office.ask()
     office.write(b="The ferry of Orla is Skua.", d="The captain of Skua is Bo Lind.")

@@ -73,7 +73,7 @@ def test_a_fork_from_an_edited_checkpoint_leaves_the_first_run_as_it_was(client,
 
     run = planned["values"]["run"]
     [path] = run["goals"]["G1"]["tree"].values()
-    path["intent"]["text"] = path["action"]["text"] = "new council of Orla"
+    path["intent"]["text"] = path["actions"][0]["text"] = "new council of Orla"
     fork = client.threads.update_state(thread, {"run": run}, checkpoint=planned["checkpoint"])
     script = world.follow(Script())
     world.search.results = lambda _: [hits("Orla")[0] | {"content": "The mayor of Orla is Di Ny."}]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from treeseeker.nodes.treesearch.derive import Computation
+from treeseeker.nodes.treesearch.derive import DerivationInput
 from treeseeker.state.derivation import Formula, Operand, Operation
 from treeseeker.state.goals import GoalSpec, Kind
 from treeseeker.text.countries import country
@@ -104,7 +104,7 @@ def _things(question: str, pair: Sequence[str]) -> list[str]:
     return []
 
 
-def formula(view: Computation) -> Formula | None:
+def formula(view: DerivationInput) -> Formula | None:
     operands = [
         Operand(subject_of(origin), operand.value, _restated(operand.value))
         for operand, origin in zip(view.operands, view.origins, strict=True)

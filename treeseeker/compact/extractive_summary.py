@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from treeseeker.nodes.retree.extract import is_quotable
+from treeseeker.nodes.retree.binding import is_quotable
 from treeseeker.nodes.treesearch.step import StepView
-from treeseeker.state.facts import Assertion
 from treeseeker.state.steps import Excerpt, Finding, Reading
 from treeseeker.text.words import clip, coverage, most_relevant, terms, tokens
 
@@ -45,7 +44,3 @@ def extract_of(excerpt: Excerpt, number: int) -> Finding:
         statement=text,
         quote=excerpt.quote(number, number),
     )
-
-
-def is_extract(fact: Assertion) -> bool:
-    return fact.value == fact.statement

@@ -34,7 +34,7 @@ class Planner:
         if view.wanted:
             return Plan(await self._fields(question, view.wanted), restated)
         if view.length or _IS_OPEN.search(question):
-            return Plan([GoalSpec(question=question, kind="findings")], restated)
+            return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
         if view.may_compare and _AGREEING.search(question) and _OWN_FILES.search(question):
             request = Request("plan", prompts.AspectReply, prompts.aspect(question), 40)
             if reply := await self._model.ask(request, self._meter):

@@ -1,11 +1,12 @@
 """A small model plans, and reads one value at a time. Code takes every other step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from treeseeker.compact import cloze, comparisons
 from treeseeker.compact.answer_type import as_asked
 from treeseeker.compact.conflict_rules import weigh
-from treeseeker.compact.extractive_summary import is_extract, summarize
+from treeseeker.compact.extractive_summary import summarize
 from treeseeker.compact.planner import Planner
 from treeseeker.compact.reader import Reader
 from treeseeker.compact.stances import stance
@@ -18,22 +19,28 @@ from treeseeker.nodes.answer.synthesize import ask_for_draft
 from treeseeker.nodes.answer.verify import Cited, Entailment, entails
 from treeseeker.nodes.asking import Topic
 from treeseeker.nodes.deps import Overrides
-from treeseeker.nodes.retree.check_conflicts import ConflictPair, propose_conflicts, values_conflict
+from treeseeker.nodes.retree.check_conflicts import ConflictPair, is_suspect, values_conflict
 from treeseeker.nodes.retree.confirm_conflicts import Ruling, rule_on
 from treeseeker.nodes.retree.extract import read_passages
-from treeseeker.nodes.treemem.summaries import shorten
 from treeseeker.nodes.treesearch import cues
 from treeseeker.nodes.treesearch.decide import rate_options
 from treeseeker.nodes.treesearch.decompose import Plan, PlannerInput, ask_for_plan
-from treeseeker.nodes.treesearch.derive import Computation, choose_formula
+from treeseeker.nodes.treesearch.derive import DerivationInput, choose_formula
+from treeseeker.nodes.treesearch.operate import share_out
 from treeseeker.nodes.treesearch.replan import ReplanContext, ask_for_goals
-from treeseeker.nodes.treesearch.step import StepView
+from treeseeker.nodes.treesearch.run_tools import bears_on
+from treeseeker.nodes.treesearch.step import Task, batched
 from treeseeker.nodes.treesearch.tree_view import TreeView
 from treeseeker.state.derivation import Formula
 from treeseeker.state.drafts import Draft, DraftClaim, Stance
+from treeseeker.state.facts import Assertion
 from treeseeker.state.goals import GoalSpec
 from treeseeker.state.steps import Decision, Excerpt, Reading
 from treeseeker.state.usage import Meter
+from treeseeker.text.words import coverage, terms
+from treeseeker.tools.passage_ranking import Limits
+
+T = TypeVar("T")
 
 
 async def _plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
@@ -53,22 +60,38 @@ async def _rate(
     return [option for view in views for option in cues.options(view)]
 
 
-async def _shorten(model: Model, today: str, summary: str, meter: Meter) -> str | None:
-    return None
+def _alone(items: Sequence[T], key: Callable[[T], str | None]) -> list[list[T]]:
+    return [[item] for item in items]
 
 
-async def _read(model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter) -> Reading:
+def _share_out(task: Task, characters: int, is_one_of_many: bool) -> list[tuple[str, Limits]]:
+    """Code picks among the passages before the model sees any, so its context sets no limit."""
+    return [
+        (f"{task.view.goal} {action.text}", Limits())
+        for action in task.observation.decision.actions
+    ]
+
+
+def _bears_on(excerpt: Excerpt, fact: Assertion) -> bool:
+    """The entity gate comes later, and is stricter."""
+    name = fact.entity.partition(" (")[0]
+    text = f"{excerpt.source.title} {excerpt.heading or ''} {excerpt.text}"
+    return coverage(name, text) > 0.5 or bool(terms(name.rpartition(" ")[2]) & terms(text))
+
+
+async def _read(model: Model, tasks: Sequence[Task], meter: Meter) -> list[Reading]:
+    [task] = tasks
+    view, excerpts = task.view, task.excerpts
     if view.kind == "findings":
-        return summarize(view, excerpts)
-    if (link := view.challenged) and is_extract(link):
-        return summarize(view, [e for e in excerpts if e.source.title == link.entity])
-    return await Reader(model, view, meter).read(excerpts)
+        return [summarize(view, excerpts)]
+    if (link := view.challenged) and link.is_extract:
+        return [summarize(view, [e for e in excerpts if e.source.title == link.entity])]
+    return [await Reader(model, view, meter).read(excerpts)]
 
 
-async def _propose(
-    model: Model, topic: Topic, pairs: Sequence[ConflictPair], meter: Meter
-) -> list[int]:
-    return [place for place, pair in enumerate(pairs) if values_conflict(pair)]
+def _is_suspect(pair: ConflictPair) -> bool:
+    a, b = pair.sides
+    return a.fact.same_subject(b.fact) and values_conflict(pair)
 
 
 async def _rule(
@@ -77,7 +100,7 @@ async def _rule(
     return [weigh(pair) for pair in pairs]
 
 
-async def _formula(model: Model, view: Computation, meter: Meter) -> Formula | None:
+async def _formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:
     return comparisons.formula(view)
 
 
@@ -110,9 +133,11 @@ COMPACT: Overrides = {
     ask_for_claims: cloze.claims,
     ask_for_goals: _replan,
     rate_options: _rate,
-    shorten: _shorten,
+    batched: _alone,
+    share_out: _share_out,
+    bears_on: _bears_on,
     read_passages: _read,
-    propose_conflicts: _propose,
+    is_suspect: _is_suspect,
     rule_on: _rule,
     choose_formula: _formula,
     ask_for_draft: _draft,

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from treeseeker.compact import entity_gate, page_selection, prompts
 from treeseeker.compact.answer_type import as_expected_type
 from treeseeker.compact.comparisons import asks_yes_or_no, offers_a_choice
-from treeseeker.compact.extractive_summary import extract_of, is_extract
+from treeseeker.compact.extractive_summary import extract_of
 from treeseeker.compact.inquiry import Inquiry, may_rival
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.retree.extract import is_quotable
+from treeseeker.nodes.retree.binding import is_quotable
 from treeseeker.nodes.treesearch.step import StepView
 from treeseeker.state.steps import Excerpt, Finding, Proposal, Reading
 from treeseeker.state.usage import Meter
@@ -39,8 +39,9 @@ class Reader:
             known = [fact for fact in view.facts if fact.id in view.premises]
         # A fact's attribute is the question that it answered, so it is tested by asking that again.
         for fact in known:
-            if not is_extract(fact):
+            if not fact.is_extract:
                 await self._pursue(Inquiry(fact.attribute, fact.entity, True), excerpts)
+        self._reading.is_done = bool(self._reading.proposals)
         return self._reading
 
     async def _pursue(self, inquiry: Inquiry, excerpts: Sequence[Excerpt]) -> list[Proposal]:

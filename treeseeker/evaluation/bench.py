@@ -91,7 +91,7 @@ class Bench:
         warnings = await self.resources.prepare()
         await asyncio.to_thread(self.resources.model.connect)
         for method in POLICIES.keys() & set(methods) - self._graphs.keys():
-            overrides = {**self.resources.overrides, **POLICIES[method]}
+            overrides = {**POLICIES[method], **self.resources.overrides}
             parts: dict[str, Any] = vars(self.resources) | {"overrides": overrides}
             self._graphs[method] = wire(_WithSubstitutes(**parts), checkpointer=False)
         return warnings

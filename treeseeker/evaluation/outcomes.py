@@ -11,6 +11,7 @@ from treeseeker.report.result import Result
 from treeseeker.report.schema import Status
 from treeseeker.state.facts import Source
 from treeseeker.state.run import Event
+from treeseeker.state.trees import Acting
 from treeseeker.state.usage import Usage
 from treeseeker.text.words import contains, unique
 
@@ -51,8 +52,8 @@ class Attempt:
 
     @property
     def queries(self) -> list[str]:
-        actions = (event.data["action"] for event in self.events if event.type == "decision")
-        return [action["text"] for action in actions if action and action["tool"] == "search"]
+        steps = (Acting.model_validate(e.data) for e in self.events if e.type == "decision")
+        return [action.text for step in steps for action in step.actions if action.tool == "search"]
 
 
 class OutcomeText(BaseModel):

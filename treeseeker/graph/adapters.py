@@ -1,6 +1,7 @@
 """Fits nodes to LangGraph: validates the JSON that they read, and streams the events they log."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from langchain_core.messages import AIMessage
 from langchain_core.runnables import RunnableConfig
@@ -15,12 +16,12 @@ from treeseeker.graph.resources import Resources
 from treeseeker.graph.runnables import NodeRunnable
 from treeseeker.jobs.registry import JOBS
 from treeseeker.jobs.result import result_of
-from treeseeker.nodes.deps import Deps
+from treeseeker.nodes.deps import ON_WAIT, Deps
 from treeseeker.nodes.treemem.update_memory import update_memory
 from treeseeker.nodes.treesearch.step import Step, steps_of
 from treeseeker.report.markdown import as_markdown
 from treeseeker.state.goals import AS_ASKED
-from treeseeker.state.run import Run
+from treeseeker.state.run import Event, Run
 from treeseeker.state.steps import Observation
 from treeseeker.text.words import fingerprint
 
@@ -36,6 +37,13 @@ def _sent(run: Run) -> list[Json]:
     for event in events:
         write(event)
     return events
+
+
+def _say_waiting(run_id: str, text: str) -> None:
+    """It goes out while the node is still at work, so it has no place in the run's record."""
+    get_stream_writer()(
+        Event(run_id=run_id, seq=0, type="waiting", data={"text": text}).model_dump()
+    )
 
 
 def _saved(run: Run) -> Json:
@@ -80,6 +88,7 @@ class Adapters:
             if not self._start:
                 run.budget = opening.lowered(run.budget, self._resources.settings)
             deps = await self._resources.deps(config)
+            ON_WAIT.set(partial(_say_waiting, run.id))
             for node in nodes:
                 run = await node(run, deps)
             return then(run, deps) | _saved(run)
@@ -89,9 +98,12 @@ class Adapters:
     def on_step(self, node: StepNode, *, is_last: bool = False) -> NodeRunnable:
         async def work(state: BranchState, config: RunnableConfig) -> Json:
             deps = await self._resources.deps(config)
-            step = (await node(Step.model_validate(state["step"]), deps)).model_dump(mode="json")
-            is_over = is_last or not step["observation"]["decision"]["action"]
-            return {"observations": [step["observation"]]} if is_over else {"step": step}
+            step = Step.model_validate(state["step"])
+            ON_WAIT.set(partial(_say_waiting, step.run_id))
+            step = await node(step, deps)
+            if is_last or not step.tasks[0].observation.decision.actions:
+                return {"observations": [t.observation.model_dump(mode="json") for t in step.tasks]}
+            return {"step": step.model_dump(mode="json")}
 
         return NodeRunnable(work)
 

@@ -28,7 +28,8 @@ def after_operate(state: BranchState) -> Literal["run_tools", "__end__"]:
 
 
 def after_checking(state: State) -> Literal["confirm_conflicts", "resolve_goals"]:
-    return "confirm_conflicts" if state["run"]["suspects"] else "resolve_goals"
+    run = state["run"]
+    return "confirm_conflicts" if run["suspects"] or run["corrections"] else "resolve_goals"
 
 
 def after_confirming(state: State) -> Literal["backtrack", "resolve_goals"]:
@@ -41,3 +42,7 @@ def after_resolving(state: State) -> Literal["replan", "select_frontier"]:
 
 def after_challenge(state: State) -> Literal["select_frontier", "synthesize"]:
     return "select_frontier" if state["run"]["decisions"] else "synthesize"
+
+
+def after_writing(state: State) -> Literal["verify", "select_frontier"]:
+    return "verify" if state["run"]["draft"] else "select_frontier"

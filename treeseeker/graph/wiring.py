@@ -31,11 +31,12 @@ from treeseeker.nodes.treesearch.resolve_goals import resolve_goals
 from treeseeker.nodes.treesearch.review_plan import review_plan
 from treeseeker.nodes.treesearch.run_tools import run_tools
 from treeseeker.nodes.treesearch.select_frontier import select_frontier
+from treeseeker.nodes.treesearch.survey import survey
 from treeseeker.settings import Context
 
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 
-GRAPH_VERSION = "1"
+GRAPH_VERSION = "2"
 """Raise it when a node or channel is renamed or rewired: older checkpoints are then not used."""
 RECURSION_LIMIT = 1_000_000
 """A run's budget is what stops it. Inside a tool or a pipe, LangGraph would stop at 25 steps."""
@@ -59,8 +60,8 @@ def wire(
 
     graph = StateGraph(State, Context, input_schema=Input, output_schema=Output)
     graph.add_node("begin", fit.begin())
-    graph.add_node("amend", fit.on_run(amend))
-    graph.add_node("decompose", fit.on_run(decompose))
+    graph.add_node("amend", fit.on_run(survey, amend))
+    graph.add_node("decompose", fit.on_run(survey, decompose))
     graph.add_node("review_plan", fit.on_run(review_plan))
     graph.add_node("select_frontier", fit.on_run(select_frontier))
     graph.add_node("decide", fit.on_run(decide, then=fit.steps))
@@ -90,7 +91,7 @@ def wire(
     _route(graph, "resolve_goals", routing.after_resolving)
     graph.add_edge("replan", "select_frontier")
     _route(graph, "challenge", routing.after_challenge)
-    graph.add_edge("synthesize", "verify")
+    _route(graph, "synthesize", routing.after_writing)
     graph.add_edge("verify", END)
     about = {
         "treeseeker_model": resources.model.name,

@@ -5,11 +5,11 @@ from treeseeker.jobs import correct, refresh
 from treeseeker.jobs.correct import bare, value_in
 from treeseeker.jobs.rereading import reread, testing_view
 from treeseeker.nodes.deps import Deps, metered
-from treeseeker.nodes.retree.extract import read_passages
+from treeseeker.nodes.retree.extract import read_alone
 from treeseeker.nodes.treemem.update_memory import assess, propose
 from treeseeker.state.facts import Correction, Fact
 from treeseeker.state.repair import repair
-from treeseeker.state.run import Run
+from treeseeker.state.run import Collection, Run
 from treeseeker.text.values import same_value
 
 
@@ -45,9 +45,7 @@ async def _value(run: Run, old: Fact, statement: str, deps: Deps) -> str:
     if value is None:
         excerpt = correct.as_excerpt(run, old, statement)
         with metered(run, "check") as meter:
-            reading = await deps.use(read_passages)(
-                deps.model, testing_view(run, old), [excerpt], meter
-            )
+            reading = await read_alone(deps, testing_view(run, old), [excerpt], meter)
         value = next((found.value for found in reading.findings if found.same_subject(old)), None)
         value = value or (None if meter.failed else bare(statement))
     if value is None:
@@ -65,10 +63,12 @@ async def _judge_anew(run: Run, new: Fact, deps: Deps) -> None:
     goal, _ = run.holder(new.id)
     if goal.status != "open" or goal.proposals or goal.kind not in ("yes_no", "identification"):
         return
-    view = testing_view(run, new).model_copy(update={"challenged": None})
+    view = testing_view(run, new).model_copy(
+        update={"challenged": None, "collection": Collection()}
+    )
     with metered(run, "check") as meter:
         excerpt = correct.as_excerpt(run, new, run.evidence_for(new.id)[-1].quote.text)
-        reading = await deps.use(read_passages)(deps.model, view, [excerpt], meter)
+        reading = await read_alone(deps, view, [excerpt], meter)
     facts: list[str | None] = [new.id for _ in reading.findings]
     propose(goal, reading, facts)
     assess(run, goal, reading, facts)

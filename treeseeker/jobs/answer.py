@@ -1,5 +1,6 @@
 """A question with a short answer. The other jobs override what they do differently."""
 
+from itertools import groupby
 from typing import Any
 
 from treeseeker.jobs.result import facts_used
@@ -7,7 +8,8 @@ from treeseeker.nodes.answer.synthesize import write_answer
 from treeseeker.nodes.answer.verify import verify_answer
 from treeseeker.nodes.deps import Deps, Job
 from treeseeker.nodes.treesearch.decompose import adopt_goals, make_plan
-from treeseeker.report.schema import Status
+from treeseeker.report.brief import brief_markdown
+from treeseeker.report.schema import Section, Statement, Status
 from treeseeker.state import plan
 from treeseeker.state.drafts import Draft
 from treeseeker.state.goals import AS_ASKED, GoalSpec, literal
@@ -29,7 +31,7 @@ class AnswerJob(Job):
             specs = [GoalSpec(question=literal(run.topic), kind="findings")]
         elif not specs and run.first_goal > 1 and self.rules.replans:
             specs = [GoalSpec(question=literal(run.topic))]
-        if job.length or any(spec.kind == "findings" for spec in specs):
+        if job.length or planned.is_brief:
             job.kind = "brief"
         return adopt_goals(run, specs)
 
@@ -47,14 +49,14 @@ class AnswerJob(Job):
 
     def result(self, run: Run) -> dict[str, Any]:
         draft = run.draft or Draft()
-        return {"status": _status(run, draft), "answer": draft.translation or draft.answer}
+        said = {"status": _status(run, draft), "answer": draft.translation or draft.answer}
+        return said | _laid_out(run, draft)
 
 
 def _status(run: Run, draft: Draft) -> Status:
     if draft.answer is None:
-        unanswered = [goal for goal in plan.current(run) if not goal.answers]
         could_not_look = not run.evidence and not run.usage.searches and not run.usage.pages
-        is_impaired = run.impaired or could_not_look or any(goal.impaired for goal in unanswered)
+        is_impaired = run.impaired or could_not_look or plan.was_impaired(run)
         return "failed" if is_impaired else "not_found"
     used = facts_used(run, draft)
     is_disputed = any(used & set(dispute.facts) for dispute in run.open_disputes())
@@ -68,4 +70,26 @@ def _status(run: Run, draft: Draft) -> Status:
             for goal in plan.current(run)
         )
     is_sound = draft.is_whole and all(claim.verified for claim in draft.claims)
-    return "answered" if is_sound and not (is_disputed or has_gaps) else "partial"
+    is_likely = any(run.facts[id].assumption for id in used) or any(
+        answer.assumption for _, answer in plan.final_answers(run)
+    )
+    return "answered" if is_sound and not (is_disputed or has_gaps or is_likely) else "partial"
+
+
+def _laid_out(run: Run, draft: Draft) -> dict[str, Any]:
+    """An explanation, steps or a table, as sections. A claim that was not verified stays out."""
+    is_open = any(goal.kind == "findings" for goal in plan.targets(run))
+    if not (is_open or any(c.heading or c.is_step or c.column for c in draft.claims)):
+        return {}
+    sections: list[Section] = []
+    for heading, claims in groupby((c for c in draft.claims if c.verified), lambda c: c.heading):
+        statements = [
+            Statement(
+                text=claim.translation or claim.text,
+                evidence=[e.id for id in claim.facts for e in run.evidence_for(id)],
+                **claim.model_dump(include={"row", "column", "is_step"}),
+            )
+            for claim in claims
+        ]
+        sections.append(Section(heading=heading or "", statements=statements))
+    return {"sections": sections, "report": brief_markdown(sections, []) or None}

@@ -16,12 +16,10 @@ from treeseeker.state.jobs import SentenceClaim
 from treeseeker.state.run import Run
 from treeseeker.state.trees import Intent
 from treeseeker.state.usage import Meter
-from treeseeker.text.dates import MONTHS
-from treeseeker.text.names import names
-from treeseeker.text.numbers import numbers_occur
+from treeseeker.text.names import ungrounded
 from treeseeker.text.urls import strip_urls
 from treeseeker.text.values import states
-from treeseeker.text.words import clip, same_words, terms, tokens, unique
+from treeseeker.text.words import clip, same_words, tokens
 
 _SENTENCES_AT_ONCE = 10
 _SENTENCES_BEFORE = 4
@@ -119,8 +117,4 @@ def adopt_claims(run: Run, found: Sequence[Sequence[CheckableClaim] | None]) -> 
 
 
 def _uncovered(sentence: str, claimed: str) -> list[str]:
-    sentence = strip_urls(sentence)
-    known = terms(claimed)
-    figures = [w for w in tokens(sentence) if w[0].isdigit() and w not in tokens(claimed)]
-    named = [n for n in names(sentence) if n.lower() not in MONTHS and not terms(n) <= known]
-    return unique(named + ([] if numbers_occur(sentence, claimed) else figures))
+    return ungrounded(strip_urls(sentence), claimed)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from treeseeker.nodes.treemem.update_memory import add_finding
+from treeseeker.nodes.treemem.findings import add_finding
 from treeseeker.state.blocklist import is_blocked
-from treeseeker.state.facts import USER, Assertion, BoundEvidence, Correction, Fact, Source
+from treeseeker.state.facts import USER, Assertion, BoundEvidence, Correction, Fact, Quote, Source
 from treeseeker.state.jobs import JobRules
 from treeseeker.state.repair import look_again
 from treeseeker.state.run import Run
@@ -78,11 +78,13 @@ def _alike(run: Run, fact: Fact, rules: JobRules) -> list[Fact]:
 
 
 def from_source(run: Run, bar: str) -> list[BoundEvidence]:
-    return [
-        evidence
-        for evidence in run.evidence.values()
-        if evidence.status == "active" and is_blocked(evidence.quote.source.uri, "", [bar])
-    ]
+    """The quotes from it, and the results that it went into."""
+
+    def is_from(quote: Quote) -> bool:
+        inputs = quote.computation.documents if quote.computation else []
+        return any(is_blocked(uri, "", [bar]) for uri in [quote.source.uri, *inputs])
+
+    return [e for e in run.evidence.values() if e.status == "active" and is_from(e.quote)]
 
 
 def distrust(run: Run, bar: str) -> list[Correction]:
@@ -103,7 +105,7 @@ def retract(run: Run, lost: Sequence[BoundEvidence], reason: str) -> list[Correc
         for _, node in run.nodes():
             # What is left may have been found by a challenge, which itself rests on the fact.
             if gone & set(node.evidence):
-                node.evidence = unique(node.evidence + left)
+                node.take_over(gone, [id for id in left if id not in node.evidence])
         for id in gone:
             run.evidence[id].status = "withdrawn"
         _reopen_aimed(run, fact)

@@ -84,7 +84,7 @@ def _chosen(choices: list[str], text: str) -> str | None:
     return best if best and not _DENYING & set(words[: -len(spelled[best])]) else None
 
 
-def coerced(field: FieldSpec, text: str) -> object | None:
+def coerced(field: FieldSpec, text: str, context: str = "") -> object | None:
     """None where the text is no value of that type. Nothing is guessed to make it one."""
     if field.choices:
         return _chosen(field.choices, text)
@@ -100,7 +100,7 @@ def coerced(field: FieldSpec, text: str) -> object | None:
         case "integer" if day and "year" in f"{field.name} {field.description}".lower():
             return day[0]
         case "integer" | "number":
-            number = None if len(day) > 1 else quantity(text)
+            number = None if len(day) > 1 else quantity(text, context)
             if number is not None and math.isclose(number, round(number), rel_tol=1e-12):
                 return round(number)
             return number if field.type == "number" else None

@@ -43,7 +43,7 @@ def followed_up(parent: Run, fresh: Run, answer: str | None) -> Run:
     for member in [member for goal in unanswered for member in plan.family(run, goal)]:
         member.status, member.shelved_on = "shelved", []
     for _, node in run.nodes():
-        node.again = False
+        node.again, node.next = False, []
     _renumber(run)
     run.first_goal = plan.next_goal_number(run)
     return run

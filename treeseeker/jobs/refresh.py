@@ -7,7 +7,7 @@ from treeseeker.state.facts import Fact
 from treeseeker.state.goals import AS_ASKED, Goal
 from treeseeker.state.jobs import Change
 from treeseeker.state.run import Run
-from treeseeker.state.trees import Node, taken
+from treeseeker.state.trees import Node, described, taken
 from treeseeker.text.words import unique
 
 
@@ -38,9 +38,9 @@ def begin(run: Run) -> None:
             finders = [node, *(n for n in renewals if n.parent == node.id)]
             held = {fact.id for fact in run.held_by(finders)}
             is_due = (is_open_ended and not is_moot) or held & open_to_change
-            if is_due and _can_renew(goal, node) and str(node.action) not in marked:
+            if is_due and _can_renew(goal, node) and described(node.actions) not in marked:
                 node.again = True
-                marked.add(str(node.action))
+                marked.add(described(node.actions))
 
 
 def _can_renew(goal: Goal, node: Node) -> bool:
@@ -52,7 +52,7 @@ async def conclude(run: Run, deps: Deps) -> Run:
     if run.baseline is None:
         return run
     for _, node in steps_to_repeat(run):
-        text = f"There was no budget or working search left to {node.action} again."
+        text = f"There was no budget or working search left to {described(node.actions)} again."
         run.note(Change(kind="unchecked", text=text, uri="", evidence=[]))
     told = {
         run.evidence[id].fact for c in run.changes if c.kind != "unchecked" for id in c.evidence

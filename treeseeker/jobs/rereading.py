@@ -2,15 +2,19 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from treeseeker.errors import GoneError, ReadError, SearchError
 from treeseeker.jobs import correct, refresh
 from treeseeker.nodes.answer.challenge import challenge_of
 from treeseeker.nodes.deps import Deps, metered
-from treeseeker.nodes.retree.extract import read_passages
-from treeseeker.nodes.treemem.update_memory import add_finding
+from treeseeker.nodes.retree.extract import read_alone
+from treeseeker.nodes.treemem.findings import add_finding
 from treeseeker.nodes.treesearch.step import StepView, step_view
-from treeseeker.state.facts import USER, BoundEvidence, Correction, Fact
+from treeseeker.state.facts import COMPUTED, USER, BoundEvidence, Correction, Fact, Quote
 from treeseeker.state.jobs import Change
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Finding
@@ -19,6 +23,7 @@ from treeseeker.text.values import same_value, states
 from treeseeker.text.words import contains
 from treeseeker.tools import passage_ranking
 from treeseeker.tools.document import Document
+from treeseeker.tools.reading import READER_VERSION
 
 _AT_ONCE = 8
 _RETRIEVED = 20
@@ -35,12 +40,16 @@ def testing_view(run: Run, fact: Fact) -> StepView:
 async def reread(run: Run, deps: Deps) -> list[Correction]:
     relied = {fact.id for fact in refresh.relied_on(run)}
     quoted = [
-        e for e in run.evidence.values() if e.status == "active" and e.quote.source.kind != USER
+        e
+        for e in run.evidence.values()
+        if e.status == "active" and e.quote.source.kind not in (USER, COMPUTED)
     ]
     sources = await _sources(run, quoted, deps)
     corrections = []
     for evidence in quoted:
         now = sources[_key(run, evidence)]
+        if await asyncio.to_thread(_is_only_read_better, evidence.quote):
+            continue
         if evidence.fact not in relied:
             # The result does not change with it, but a later question could build on it.
             if _is_outdated(run, evidence, now):
@@ -57,8 +66,9 @@ async def reread(run: Run, deps: Deps) -> list[Correction]:
 def _key(run: Run, evidence: BoundEvidence) -> tuple[str, str | None]:
     """A retriever's documents cannot be opened, so their query is made again."""
     source = evidence.quote.source
-    [action] = [g.tree[evidence.node].action for g in run.goals.values() if evidence.node in g.tree]
-    return source.uri, action.text if action and source.kind == "retriever" else None
+    [node] = [goal.tree[evidence.node] for goal in run.goals.values() if evidence.node in goal.tree]
+    queries = " ".join(action.text for action in node.actions if action.tool == "search")
+    return source.uri, queries if source.kind == "retriever" else None
 
 
 async def _sources(
@@ -84,6 +94,18 @@ async def _sources(
 
     with metered(run, "search") as meter:
         return dict(zip(kinds, await asyncio.gather(*(read(*key) for key in kinds)), strict=True))
+
+
+def _is_only_read_better(quote: Quote) -> bool:
+    """The file is as it was when an older reader quoted it, so a difference is in our reading."""
+    source = quote.source
+    if source.kind != "file" or quote.reader_version == READER_VERSION:
+        return False
+    try:
+        changed = Path(url2pathname(urlsplit(source.uri).path)).stat().st_mtime
+        return changed < datetime.fromisoformat(source.retrieved).timestamp() + 1
+    except (OSError, ValueError):
+        return False
 
 
 def _holds(document: Document, evidence: BoundEvidence) -> bool:
@@ -124,9 +146,7 @@ async def _read_anew(
     ]
     with metered(run, "search") as meter:
         reading = (
-            await deps.use(read_passages)(deps.model, testing_view(run, fact), excerpts, meter)
-            if excerpts
-            else None
+            await read_alone(deps, testing_view(run, fact), excerpts, meter) if excerpts else None
         )
     found = [f for f in (reading.findings if reading else []) if f.same_subject(fact)]
     finding = min(found, key=lambda f: not same_value(f.value, fact.value), default=None)

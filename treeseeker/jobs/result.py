@@ -2,11 +2,12 @@
 
 from treeseeker.nodes.deps import Job
 from treeseeker.report.result import Result
-from treeseeker.report.schema import Claim, Dispute, Evidence, Revision, Unresolved
+from treeseeker.report.schema import Claim, Coverage, Dispute, Evidence, Revision, Unresolved
 from treeseeker.state import plan, trees
 from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import AS_ASKED
 from treeseeker.state.run import Run
+from treeseeker.state.views import assumed
 from treeseeker.text.words import unique
 
 
@@ -23,7 +24,8 @@ def result_of(run: Run, job: Job) -> Result:
         "revisions": _revisions(run),
         "disputes": _disputes(run, draft),
         "unresolved": unresolved_goals(run),
-        "assumptions": unique(restated + draft.assumptions),
+        "assumptions": unique(restated + draft.assumptions + _assumed(run, draft)),
+        "coverage": _coverage(run),
         "warnings": run.warnings,
         "usage": run.usage,
         "changed": any(c.kind != "unchecked" for c in run.changes) if is_refresh else None,
@@ -32,6 +34,26 @@ def result_of(run: Run, job: Job) -> Result:
     result = Result.model_validate(common | job.result(run))
     result.evidence = [_evidence(run, id) for id in _mentioned(result)]
     return result
+
+
+def _assumed(run: Run, draft: Draft) -> list[str]:
+    used = facts_used(run, draft)
+    return [assumed(fact) for fact in run.active_facts() if fact.assumption and fact.id in used]
+
+
+def _coverage(run: Run) -> Coverage | None:
+    if not run.collection.documents:
+        return None
+    steps = [trees.taken(goal.tree) for goal in plan.current(run)]
+    reach = [node.reach for nodes in steps for node in nodes]
+    last_sweeps = ([n for n in nodes if n.reach.scanned][-1:] for nodes in steps)
+    return Coverage(
+        documents=run.collection.documents + run.collection.unreadable,
+        scanned=max((own.scanned for own in reach), default=0),
+        read=len({uri for own in reach for uri in own.shown}),
+        unreadable=run.collection.unreadable,
+        not_reached=sum(n.reach.not_reached for nodes in last_sweeps for n in nodes if n.has_more),
+    )
 
 
 def _mentioned(result: Result) -> list[str]:
@@ -94,18 +116,28 @@ def _evidence(run: Run, id: str) -> Evidence:
         quote=evidence.quote.text,
         status=evidence.status,
         source=evidence.quote.source,
+        assumption=run.facts[evidence.fact].assumption or None,
+        computation=evidence.quote.computation,
     )
 
 
 def unresolved_goals(run: Run) -> list[Unresolved]:
     found = []
-    for goal in plan.current(run):
+    replaced = (
+        []
+        if plan.final_answers(run)
+        else [g for g in run.goals.values() if plan.is_replaced(run, g)]
+    )
+    for goal in replaced + plan.current(run):
         is_moot = goal.id == AS_ASKED and plan.is_complete(run)
-        if goal.status not in ("open", "exhausted", "resolved") or is_moot:
+        steps = trees.taken(goal.tree)
+        is_open = goal.status in ("open", "exhausted", "resolved") or (
+            goal.status == "shelved" and steps
+        )
+        if is_moot or not is_open:
             continue
-        steps = [(node, node.action) for node in trees.taken(goal.tree) if node.action]
-        queries = [action.text for _, action in steps if action.tool == "search"]
-        unreadable = [action.uri for node, action in steps if action.uri and node.error]
+        queries = [a.text for node in steps for a in node.actions if a.tool in ("search", "scan")]
+        unreadable = [action.uri for node in steps for action in node.failed_actions if action.uri]
         own = [
             u
             for a in goal.answers

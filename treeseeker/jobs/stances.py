@@ -22,8 +22,6 @@ from treeseeker.text.words import fingerprint
 
 _AT_ONCE = 10
 
-_MAX_QUOTES = 3
-
 
 @dataclass(frozen=True)
 class StanceInput:
@@ -45,9 +43,7 @@ def evidence_of(run: Run, goal: Goal, answer: Answer) -> list[BoundEvidence]:
 def stance_input(run: Run, statement: str, value: str, goal: Goal, answer: Answer) -> StanceInput:
     quotes = [evidence.quote for evidence in evidence_of(run, goal, answer)]
     key = fingerprint(statement, value.encode(errors="replace").hex(), answer.value, *answer.facts)
-    return StanceInput(
-        key, statement, value, answer.value, quotes[: _MAX_QUOTES * len(answer.facts)]
-    )
+    return StanceInput(key, statement, value, answer.value, quotes)
 
 
 def stance_of(run: Run, item: StanceInput) -> Stance | None:

@@ -11,6 +11,7 @@ from treeseeker.state import plan
 from treeseeker.state.goals import Answer, Goal
 from treeseeker.state.jobs import FieldSpec, JobRules
 from treeseeker.state.run import Run
+from treeseeker.text.amounts import amount
 from treeseeker.text.words import unique
 
 
@@ -52,7 +53,7 @@ def _filled_fields(run: Run) -> dict[str, Any]:
             fields[field.name] = filled.support
             continue
         key = next((g for g in goals.values() if _names_members(g, group)), None)
-        names = plan.answers(run, key) if key else []
+        names = [named for named in (plan.answers(run, key) if key else []) if not named[1].is_none]
         rows = _put(data, group, [{} for _ in names] or None) or []
         if not rows:
             fields[group] = _fill(run, field, key, []).support
@@ -103,8 +104,17 @@ def _fill(
     found = [
         (value, member, answer)
         for (member, answer), stance in zip(said, stances, strict=True)
-        if stance == "supports" and (value := coerced(field, answer.value)) is not None
+        if stance == "supports"
+        and not answer.is_none
+        and (value := coerced(field, answer.value, _quoted(run, answer))) is not None
     ]
+    supported = [a for (_, a), stance in zip(said, stances, strict=True) if stance == "supports"]
+    if not found and supported:  # There are none, or the words are no value of the field's type.
+        ids = [item.id for id in supported[0].facts for item in run.evidence_for(id)]
+        is_none = supported[0].is_none
+        status: Status = "answered" if is_none else "partial"
+        support = FieldSupport(status=status, evidence=ids, text=supported[0].value)
+        return _Filled([] if is_none and field.is_list else None, support)
     if not found:
         could_not_look = goal is None or None in stances or _was_impaired(run, goal)
         return _Filled(None, FieldSupport(status=_NONE[could_not_look], evidence=[]))
@@ -114,14 +124,25 @@ def _fill(
         [*(id for *_, a in taken for id in a.facts), *(id for _, g, _ in taken for id in g.grounds)]
     )
     is_doubtful = (
-        any(answer.unknowns for *_, answer in taken)
+        any(answer.unknowns or answer.assumption for *_, answer in taken)
+        or any(run.facts[id].assumption for id in facts)
         or any(set(facts) & set(dispute.facts) for dispute in run.open_disputes())
         or (len(found) < len(said) if field.is_list else len(values) > 1)
         or (field.is_list and not all(m.answers or m.status == "delegated" for m in members))
     )
     evidence = [item.id for id in facts for item in run.evidence_for(id)]
     support = FieldSupport(status="partial" if is_doubtful else "answered", evidence=evidence)
+    if not field.is_list:
+        support.text = found[0][2].value
+        read = field.type in ("integer", "number") and amount(
+            support.text, _quoted(run, found[0][2])
+        )
+        support.qualifier = read.qualifier if read else None
     return _Filled(values if field.is_list else values[0], support)
+
+
+def _quoted(run: Run, answer: Answer) -> str:
+    return "\n".join(e.quote.text for id in answer.facts for e in run.evidence_for(id))
 
 
 _NONE: dict[bool, Status] = {True: "failed", False: "not_found"}

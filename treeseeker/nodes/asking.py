@@ -1,16 +1,17 @@
 """Asking the model, and keeping what it made up out of the reply."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from langchain_core.messages import BaseMessage
 
 from treeseeker.models.request import Model, ReplyT, Request
-from treeseeker.state.run import Run
+from treeseeker.state.run import Collection, Run
 from treeseeker.state.usage import Meter
 from treeseeker.text.urls import strip_urls
+from treeseeker.tools.actions.registry import offered
 
 _CITATION_MARK = re.compile(r"\s*[\[(]E\d+(?:,\s*E\d+)*[\])]")
 
@@ -45,3 +46,14 @@ def _uninvented(value: Any, prompt: Sequence[BaseMessage]) -> Any:
     known = prompt[-1].text
     text = _CITATION_MARK.sub(lambda mark: mark[0] if mark[0].strip() in known else "", value)
     return strip_urls(text, known=known)
+
+
+def tools_for(collection: Collection) -> dict[str, object]:
+    """What a prompt that asks for actions says about the tools."""
+    return {"tools": offered(collection), "tables": collection.tables}
+
+
+def first_time_only(check: Callable[[ReplyT], str | None]) -> Callable[[ReplyT], str | None]:
+    """For a fault that is worth one retry, but not the loss of the whole reply."""
+    checks = iter([check])
+    return lambda reply: next(checks, lambda reply: None)(reply)

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, cast
 
@@ -17,6 +18,8 @@ from treeseeker.state.run import Run
 from treeseeker.state.usage import Meter
 from treeseeker.tools.toolbox import Toolbox
 
+ON_WAIT: ContextVar[Callable[[str], None] | None] = ContextVar("on_wait", default=None)
+"""Tells the user that a call is kept waiting. The graph sets it for each node."""
 StepT = TypeVar("StepT", bound=Callable[..., Any])
 Overrides = Mapping[Callable[..., Any], Callable[..., Any]]
 """For a step of the algorithm, a function with the same signature to call in its place."""
@@ -66,6 +69,7 @@ def meter_for(allowance: Allowance) -> Meter:
         tokens=allowance.tokens,
         cost_usd=math.inf if allowance.cost_usd is None else allowance.cost_usd,
         deadline=time.monotonic() + allowance.seconds,
+        on_wait=ON_WAIT.get(),
     )
 
 
@@ -78,4 +82,4 @@ def metered(run: Run, phase: Phase) -> Iterator[Meter]:
     meter.usage.seconds = time.monotonic() - started
     run.usage += meter.usage
     run.warn(*meter.warnings)
-    run.stop_reason = run.stop_reason or meter.ran_out
+    run.stop_reason = run.stop_reason or meter.stop_reason

@@ -1,11 +1,9 @@
 """Textual UCB: rating the operations open to each goal on the frontier."""
 
-from typing import Literal
-
 from pydantic import Field
 
-from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
-from treeseeker.tools.actions import ACTIONS
+from treeseeker.prompts.template import DATA_RULE, TOOLS, Prompt, Reply
+from treeseeker.tools.actions.registry import AnyArguments
 
 
 class Rated(Reply):
@@ -15,10 +13,8 @@ class Rated(Reply):
 
 
 class RatedMove(Rated):
-    tool: Literal[tuple(ACTIONS)]  # type: ignore[valid-type]
-    text: str = Field(description="The query, or the words to look for in the page.")
-    page: int | None = Field(description="For open and find: the number of a listed page.")
-    relies_on: list[int] = Field(description="Numbers of the facts that this action assumes.")
+    actions: list[AnyArguments]
+    relies_on: list[int] = Field(description="Numbers of the facts that the actions build on.")
 
 
 class Exploit(RatedMove):
@@ -26,7 +22,8 @@ class Exploit(RatedMove):
 
 
 class Explore(RatedMove):
-    path: int | None = Field(description="The untried path that this starts; null for a new one.")
+    path: int | None = Field(None, description="The untried path that this starts, if any.")
+    from_step: int | None = Field(None, description="The earlier step that it forks from, if any.")
 
 
 class Prune(Rated):
@@ -45,46 +42,25 @@ class DecideReply(Reply):
     goals: list[GoalOptions]
 
 
-_TOOLS = "\n".join(f"- {name}: {tool.description}" for name, tool in ACTIONS.items())
+OPERATIONS = """
+- exploit: the next actions on a live branch.
+- explore: another approach (another clue, other words, another tool). It starts an untried path, \
+forks from an earlier step, or starts afresh. A hypothesis names a candidate to test.
+- prune: end a misleading branch, with a cue for later steps. It searches nothing, and facts are kept.
 
-DECIDE = Prompt(
-    f"""
-You steer a search. Each goal below has a tree of attempts and no answer yet; one of the kind findings \
-seeks more on its question than it has. For every goal, give \
-your best move for each of three operations, and rate it. Code then takes the one with the highest \
-value + uncertainty - risk, so rate each on its merits.
-
-- exploit: take the next step on a live branch that is getting somewhere.
-- explore: start an untried path, or a new approach of your own (path: null). A path that is a \
-hypothesis names a candidate: search for its name with a constraint that is still unknown.
-- prune: end a live branch that is misleading or has stopped yielding, and leave a cue that warns \
-later steps. It uses the goal's turn and searches nothing, and the branch's facts are kept. Its \
-value is the waste that it would stop.
-
-Give null for exploit and prune where a goal has no live branch, and for any operation that makes \
-no sense. Null for all three ends the goal's search. It then keeps what it has: its findings, \
-part of its list, or its best candidate as a partial answer.
-
-Ratings run from 0 (none) to 3 (high):
-- value: how much nearer to the goal's answer you expect it to bring us.
-- uncertainty: how much it would teach that is not yet known.
-- risk: the chance of being misled, by a namesake, a weak or outdated source or an unproven guess.
-
-Tools for exploit and explore:
-{_TOOLS}
-
-An action that was tried already is refused. Heed the failure cues. Where facts are in dispute, look \
-for an independent or more authoritative source. In relies_on, list the facts that the action would \
-make no sense without: if one of them proves wrong, the step is withdrawn. All numbers are those \
-under the same goal.
+An action that was tried is refused. Heed the failure cues. For facts in dispute, look for an \
+independent source.
 """
-    + DATA_RULE,
-    """
+
+TREES = (
+    TOOLS
+    + """
+
 Today is {{ today }}.
 The user's question: {{ question }}
 {% for tree in trees %}
 
-## Goal {{ loop.index }} ({{ tree.kind }}): {{ tree.question }}
+## Goal {{ loop.index }} ({{ tree.kind }}): {{ tree.question if tree.question != question else "that question" }}
 {% for constraint in tree.constraints %}
 {{ "Criterion" if tree.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
 {% endfor %}
@@ -93,12 +69,19 @@ The user's question: {{ question }}
 Candidate {{ row.name }}: {% for cell in row.cells %}{{ loop.index }} {{ cell }}; {% endfor +%}
 {% endfor %}
 {% for fact in tree.facts %}
-Fact {{ loop.index }}: {{ fact.statement | clip(240) }}
+Fact {{ loop.index }}: {{ fact }}
+{% endfor %}
+{% if tree.answers %}
+Answers found: {{ tree.answers }}
+{% endif %}
+{% for step in tree.steps %}
+Step {{ loop.index }}: {{ step.actions }} -> {{ step.outcome }}
 {% endfor %}
 {% for branch in tree.branches %}
-Branch {{ loop.index }} ({{ branch.intent.kind }}: {{ branch.intent.text | clip(160) }})
-  Summary: {{ branch.summary }}
-  Last step: {{ branch.action | string | clip(200) }}. Outcome: {{ branch.progress or branch.failure or "found facts" }}
+Branch {{ loop.index }}, last step: {{ branch.actions | clip(200) }}
+  {% for label, text in [("Summary", branch.summary), ("Its reader would next", branch.next)] if text %}
+  {{ label }}: {{ text }}
+  {% endfor %}
   {% for seen in branch.trace %}
   Saw: {{ seen }}
   {% endfor %}
@@ -109,18 +92,32 @@ No live branch.
 Untried path {{ loop.index }} ({{ path.intent.kind }}): {{ path.intent.text | clip(200) }}
 {% endfor %}
 {% for lead in tree.leads %}
-Page {{ loop.index }} ({{ "opened" if lead.opened else lead.origin }}): {{ lead.title | clip(100) }} <{{ lead.uri | clip(120) }}>
+D{{ loop.index }} {{ lead }}{{ " (read)" if lead.opened }}
 {% endfor %}
 {% for cue in tree.cues %}
 Failure cue: {{ cue }}
-{% endfor %}
-{% for action in tree.tried %}
-Tried: {{ action }}
 {% endfor %}
 {% if tree.refused %}
 Refused as a repeat: {{ tree.refused }}
 {% endif %}
 </data>
 {% endfor %}
-""",
+"""
+)
+
+DECIDE = Prompt(
+    """
+You steer a search that has stalled, is in doubt, or has just had a fact corrected. For every goal, \
+give your best move for each of three operations, or null where it makes no sense. Null for all \
+three ends the goal's search, with what it has.
+"""
+    + OPERATIONS
+    + """
+Rate each move from 0 to 3. Code takes the highest value + uncertainty - risk.
+- value: how much nearer to the answer it should bring us; for prune, the waste that it stops.
+- uncertainty: how much it would teach that is not yet known.
+- risk: the chance of being misled, by a namesake, a weak source or an unproven guess.
+"""
+    + DATA_RULE,
+    TREES,
 )

@@ -1,110 +1,154 @@
-"""Reading passages for atomic facts, and proposing the goal's answer in the same call."""
+"""Reading what a step brought: its facts, and the answer or the next actions, in one call."""
 
 from pydantic import Field
 
-from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
-
-MAX_FACTS = 6
+from treeseeker.prompts.template import DATA_RULE, TOOLS, Prompt, Reply
+from treeseeker.state.derivation import Operation
+from treeseeker.tools.actions.registry import AnyArguments
 
 
 class ExtractedFact(Reply):
-    passage: int
-    first_sentence: int
-    last_sentence: int
+    id: str = Field(description="N1, N2 and so on.")
+    lines: str = Field(description='Such as "7" or "7-9".')
     entity: str
     attribute: str
-    value: str = Field(description="Copied exactly from those sentences.")
-    statement: str
+    value: str | None
 
 
-class Backing(Reply):
-    new_facts: list[int] = Field(description="Places in your own list of facts, from 1.")
-    known_facts: list[int] = Field(description="Numbers of known facts.")
+class Assumed(Reply):
+    fact: str
+    assumes: str
 
 
-class ProposedAnswer(Backing):
+class StatedOperand(Reply):
+    label: str = Field(description="What it belongs to. A comparison answers with this.")
+    value: str = Field(description="Copied from the facts, the question or today's date.")
+    read_as: str | None = Field(None, description="Only to restate it in a common unit or form.")
+
+
+class Computed(Reply):
+    operation: Operation
+    operands: list[StatedOperand]
+
+
+class ProposedAnswer(Reply):
     value: str
+    facts: list[str] = Field(description='Such as ["F2", "N1"].')
+    computed: Computed | None = None
+    assumes: str | None = None
 
 
-class ConstraintCheck(Backing):
+class ConstraintCheck(Reply):
     candidate: str
     constraint: int
     holds: bool
+    facts: list[str]
+
+
+class GoalProgress(Reply):
+    goal: int
+    answers: list[ProposedAnswer] = []
+    checks: list[ConstraintCheck] = Field([], description="Only for an identification.")
+    done: bool
+    notes: str = ""
+    open: str = Field("", description="In a few words, what is still missing.")
+    next: list[AnyArguments] = []
+    relies_on: list[str] = Field([], description="The facts that the next actions build on.")
 
 
 class ExtractReply(Reply):
     facts: list[ExtractedFact]
-    checks: list[ConstraintCheck] = Field(description="Empty unless the goal is an identification.")
-    answers: list[ProposedAnswer]
-    list_is_whole: bool = Field(description="False only if a list goal may have more members.")
-    progress: str = Field(description="One short sentence: what this step showed.")
-    uncertainty: str = Field(description="One short sentence: what is still open. May be empty.")
+    likely: list[Assumed] = []
+    conflicts: list[list[str]] = Field([], description='Pairs of facts, such as ["F1", "N2"].')
+    goals: list[GoalProgress]
 
 
 EXTRACT = Prompt(
-    f"""
-You read passages for one goal of a piece of research. Use only what the passages say, never what \
-you remember. Finding nothing is a good answer where they say nothing to the point.
+    """
+You read sources for a piece of research. Use only what they say, never your memory. Mind \
+namesakes, and sources that are outdated, rejected or superseded.
 
-facts: at most {MAX_FACTS}, the most useful first. Take a fact if it answers the goal, is a step \
-towards it, or confirms or contradicts a known fact. Look for contradictions on purpose, most of all \
-of the known facts marked as premises: the goal itself may rest on a mistake. Where passages \
-disagree, record each side as a fact of its own, and leave the choice to others. Where two sources \
-agree, record both. For each fact:
-- passage, first_sentence, last_sentence: the fewest sentences that state it, which code will quote. \
-Include the sentence that names the subject, unless the title does.
-- entity: the full name of what it is about, never "the answer" or a pronoun. Make sure that it is \
-the one meant. Tell namesakes apart in brackets: "Jordan (river)".
-- attribute: a few words, with any time or scope that limits it: "population in 2010". For the same \
-property of the same thing as a known fact, reuse that fact's entity and attribute exactly.
-- value: the shortest words that give it, copied exactly, with their unit and any word that limits \
-them, such as "about" or "up to". For a denial, the words that deny.
-- statement: one plain sentence that stands alone, in the passage's language, with no name or \
-number that the quoted sentences and their title lack.
-
-answers: only where the facts settle the goal, with the facts that show it; otherwise none. A \
-known fact is cited by its number, not recorded again for that.
-- value: words copied from a quoted sentence. If several fit (namesakes, or sources that disagree), \
-give each. If a source denies what the goal presupposes, the words that deny it are the answer.
-- list: one answer for each member. One fact may name many members, separated by commas. Include \
-members from the known facts too.
-- yes_no: "yes" or "no", and only where the quotes entail it. Silence is not "no".
-- findings: give no answers. The facts are the result, so take the most informative on the goal and \
-its criteria, from as many sources as have any, and none that is already known. Where a fact \
-speaks to a criterion, that is its attribute.
-- identification: give no answers, but checks: one for each candidate and constraint that the facts \
-support (holds: true) or clearly rule out (holds: false). Leave the rest out. What is true of \
-the candidate must come from the facts, but common knowledge may tell you that this fits a vague \
-clue, as a named city fits "in Europe". Use the candidate's name as listed, if it is.
+facts: record what answers a goal or is a link towards it, and what confirms or contradicts a known \
+fact. Later steps see only your facts and notes, not these lines.
+- lines: the fewest that state it and name its subject. Code quotes them.
+- entity is its full name, and attribute a few words with any time or scope. For the same thing as \
+a known fact, reuse its wording.
+- value: copied exactly, with its unit and qualifier; "yes" or "no" for a verdict; null to keep \
+the lines as they stand.
+likely: where lines only point to a fact, record it anyway, and say here what you assume.
+conflicts: facts that cannot both be true. Record both, and go on from the better one.
 """
     + DATA_RULE,
-    """
-Today is {{ view.today }}.
-The user's question, for context: {{ view.question }}
-Goal ({{ view.kind }}): {{ view.goal }}
-{% for constraint in view.constraints %}
-{{ "Criterion" if view.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
-{% endfor %}
-{% if view.challenged %}
-This step only tests known fact 1. Record what confirms or contradicts it, whatever the goal, and give no answers or checks.
+    TOOLS
+    + """
+{% if goals %}
+For each goal:
+- answers: short, in the words of the lines, or "yes", "no" or "none" where they entail it (silence \
+does not), with the facts that lead to it. Give each of several that fit, but none that is listed as found. \
+If a source denies what the goal presupposes, its words are the answer. For a count or comparison \
+of your own, give computed. Where the sources only point to an answer, give the likeliest, with assumes.
+- done: nothing more needs to be looked up. Otherwise give next: one or more actions, which run \
+together, and notes: under 80 words on where things stand.
 {% endif %}
+{% if "findings" in kinds %}
+A findings goal takes no answers: a writer will see only the lines that you keep. Keep every step, \
+condition, exception and warning that bears on it, as ranges with value null. Read a section to its \
+end before you are done. Where a fact speaks to a criterion, that is its attribute.
+{% endif %}
+{% if "identification" in kinds %}
+An identification takes no answers, but checks: one for each candidate and constraint that the \
+facts support or rule out. Common knowledge may tell you that a fact fits a vague clue.
+{% endif %}
+{% for question in asked_of_each %}
+Record a fact for every document marked "to judge", with your answer to this as its value: {{ question }}
+Members go in answers, now. The remaining documents follow by themselves.
+{% endfor %}
+
+Today is {{ view.today }}.
+{% if view.question != view.goal %}
+The user's question: {{ view.question }}
+{% endif %}
+{% for task in goals %}
+Goal {{ loop.index }} ({{ task.view.kind }}): {{ task.view.goal }}
+  {% for constraint in task.view.constraints %}
+{{ "Criterion" if task.view.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
+  {% endfor %}
+{% else %}
+This step only tests the known facts. Record what confirms or contradicts them, and give no goals.
+{% endfor %}
+{% for other in view.other_goals if goals %}
+Also keep facts on: {{ other }}
+{% endfor %}
 
 <data>
-{% for row in view.candidates %}
+{% for fact in shown.facts %}
+F{{ loop.index }} {{ fact }}
+{% endfor %}
+{% if view.facts_left_out and goals %}
+({{ view.facts_left_out }} other facts are not shown; searching again finds them.)
+{% endif %}
+{% for task in goals %}
+  {% set of = " of goal " ~ loop.index if goals | length > 1 else "" %}
+  {% for row in task.view.candidates %}
 Candidate {{ row.name }}: {% for cell in row.cells %}{{ loop.index }} {{ cell }}; {% endfor +%}
+  {% endfor %}
+  {% for label, text in [("Notes", task.view.summary), ("Answers found", task.view.answers), ("Earlier steps", task.view.tried), ("Its last step saw", task.view.trace | join(" / "))] if text %}
+{{ label }}{{ of }}: {{ text }}
+  {% endfor %}
+  {% for notice in task.notices %}
+This step{{ of }}: {{ notice }}
+  {% endfor %}
 {% endfor %}
-Branch so far: {{ view.summary }}
-{% for seen in view.trace %}
-Its last step saw: {{ seen }}
-{% endfor %}
-{% for fact in view.facts %}
-Known fact {{ loop.index }}{% if fact.id in view.premises %} (premise){% endif %}: {{ fact.statement | clip(300) }} [entity: {{ fact.entity }}; attribute: {{ fact.attribute }}]
-{% endfor %}
-{% for excerpt in excerpts %}
+{% for document in shown.documents %}
 
-Passage {{ loop.index }}. Title: {{ excerpt.source.title | clip(160) or "none" }}{% if excerpt.heading %}. Section: {{ excerpt.heading | clip(120) }}{% endif %}. Published: {{ excerpt.source.published or "unknown" }}
-  {% for sentence in excerpt.shown %}
-  ({{ loop.index }}) {{ sentence }}
+{{ document.label }}
+  {% for label, lines in document.passages %}
+    {% if label %}
+{{ label }}
+    {% endif %}
+    {% for number, text in lines %}
+{{ number }}| {{ text }}
+    {% endfor %}
   {% endfor %}
 {% endfor %}
 </data>

@@ -51,8 +51,8 @@ Criterion {{ loop.index }}: {{ criterion }}
 {% endfor %}
 
 {% for item in topic.facts %}
-Fact {{ loop.index }}: {{ item.fact.statement | clip(300) }} (independent sources: {{ item.sources }})
-  Quote from "{{ item.quotes[0].source.title | clip(100) }}" ({{ item.quotes[0].source.published or "undated" }}): {{ item.quotes[0].text | clip(600) }}
+Fact {{ loop.index }}: {{ item.fact.attribute if item.fact.is_extract else item.fact.statement | clip(300) }} (independent sources: {{ item.sources }})
+  Quote from "{{ item.quotes[0].source.title | clip(100) }}" ({{ item.quotes[0].source.published or "undated" }}): {{ item.quotes[0].text }}
 {% endfor %}
 {% for dispute in disputes %}
 In dispute: facts {{ dispute | join(" and ") }}

@@ -36,8 +36,8 @@ Today is {{ today }}.
 <data>
 {% for item in items %}
 Statement {{ loop.index }}: {{ item.statement | clip(600) }}
-  {% for quote in item.quotes[:6] %}
-  Quote from "{{ quote.source.title | clip(100) }}"{% if quote.heading %}, section "{{ quote.heading | clip(80) }}"{% endif %} ({{ quote.source.published or "undated" }}): {{ quote.text | clip(1200) }}
+  {% for quote in item.quotes %}
+  Quote from "{{ quote.source.title | clip(100) }}"{% if quote.heading %}, section "{{ quote.heading }}"{% endif %} ({{ quote.source.published or "undated" }}): {{ quote.text }}
   {% endfor %}
 {% endfor %}
 </data>

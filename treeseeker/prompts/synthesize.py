@@ -1,4 +1,6 @@
-"""Writing the answer as claims that cite facts."""
+"""Writing the answer from quotes, as claims that cite them."""
+
+from typing import Literal
 
 from pydantic import Field
 
@@ -7,66 +9,77 @@ from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
 _TRANSLATION = "The same in the language of the user's question; null if it already is."
 
 
+class TableCell(Reply):
+    row: str
+    column: str
+
+
 class WrittenClaim(Reply):
     text: str
-    translation: str | None = Field(description=_TRANSLATION)
     facts: list[int]
-    derivation: int | None = Field(description="The number of the derivation that it reports.")
+    derivation: int | None = Field(None, description="The number of the one that it reports.")
+    translation: str | None = Field(None, description=_TRANSLATION)
+    cell: TableCell | None = Field(None, description="Only in a table.")
+
+
+class WrittenSection(Reply):
+    heading: str | None = Field(description="Null unless there are several sections.")
+    form: Literal["prose", "steps", "table"]
+    claims: list[WrittenClaim]
 
 
 class WriteReply(Reply):
-    claims: list[WrittenClaim]
     answer: str | None
-    translation: str | None = Field(description=_TRANSLATION)
-    is_whole: bool = Field(
-        description="False if the answer is only a part, or not fully confirmed."
-    )
-    assumptions: list[str]
+    translation: str | None = Field(None, description=_TRANSLATION)
+    sections: list[WrittenSection]
+    is_whole: bool = Field(description="False if the answer is only a part, or not confirmed.")
+    assumptions: list[str] = []
+    missing: list[str] = []
 
 
 WRITE = Prompt(
     """
-Answer the user's question from the numbered facts alone. The user must be able to defend every \
-word by pointing at a quote, so add nothing from memory, however sure you are.
+Answer the user's question from the numbered «quotes» alone. The user must be able to defend every \
+word by pointing at one, so add nothing from memory.
 
-claims: the steps from the question to the answer, in order, and no others. Each is one plain \
-sentence that says one thing, in the language of its quotes, and cites the facts whose quotes state \
-it. Code rejects a claim with a name or number that is not in those quotes or their titles, so keep \
-them as they are written, and do not borrow details from the question. Do no sums of your own: a \
-comparison, count or calculation cites a listed derivation. Put no citation marks in the text.
+answer: as short as the question allows, in the words of the quotes: a name, a figure, "yes", "no", \
+"none", or all members separated by commas; for how or why, a sentence or two. If the question \
+presupposes something false, say so. Give a likely or partial answer rather than null.
 
-answer: as short as the question allows (a name, a date, a number with its unit, "yes" or "no", a \
-list), in the words of the quotes or the derivation.
-- If the facts show that the question presupposes something false, the answer says so in a sentence.
-- If the facts do not give the answer, it is null; the claims may still give what was established.
-- If they give only part, or a likely candidate that is not confirmed on every point, give that, \
-with is_whole false.
-- Where facts are in dispute, answer with the better supported side, and give each side a claim \
-that says which source states it.
+sections: the reasoning, as prose that reads on, numbered steps, or a table. Each claim is a \
+sentence or two in the language of its quotes, and cites every fact that it needs. Code rejects a \
+claim with a name or number that is not in its quotes, their titles or a cited derivation, so \
+borrow nothing from the question, and do no sums. In a dispute, give each side with its source.
 
-assumptions: where the question could mean several things, such as two companies of one name, say in \
-the user's language which you took, and name the others that were found. Usually there are none.
+assumptions: only for a choice between readings of the question or between namesakes, naming the \
+others. Those listed with the facts reach the user already.
 """
     + DATA_RULE,
     """
 Today is {{ view.today }}.
 The user's question: {{ view.question }}
+{% if view.is_explanation %}
+Explain it in full. Leave out no step, condition, limit or warning that the quotes give, and keep their exact terms.
+{% endif %}
+{% if view.may_send_back %}
+If something essential is not here and was not searched for, put one or two questions in missing: they will be researched first.
+{% endif %}
 
 <data>
-Goals:
-{% for goal in view.goals %}
-- {{ goal.question | clip(300) }} -> {{ goal.answers | map(attribute="value") | join("; ") or "not found" }}
-  {% for unknown in goal.answers | map(attribute="unknowns") | first | default([]) %}
-  Caveat: {{ unknown | clip(200) }}
+{% for goal in view.goals if goal.kind != "findings" or not goal.answers %}
+Found{{ " for " ~ goal.question | clip(300) if goal.question != view.question }} -> {{ goal.values or "nothing" }}
+  {% for caveat in goal.caveats %}
+  Caveat: {{ caveat | clip(300) }}
   {% endfor %}
 {% endfor %}
-
-{% for item in view.facts %}
-Fact {{ loop.index }}: {{ item.fact.statement | clip(300) }} (independent sources: {{ item.sources }})
-  Quote from "{{ item.quotes[0].source.title | clip(100) }}" ({{ item.quotes[0].source.published or "undated" }}): {{ item.quotes[0].text | clip(600) }}
+{% for line in quotes %}
+{{ line }}
 {% endfor %}
+{% if left_out %}
+{{ left_out }} less relevant facts did not fit, and the user will be told.
+{% endif %}
 {% for answer in view.derived %}
-Derivation {{ loop.index }}: {{ answer.derivation | clip(600) }}
+Derivation {{ loop.index }}: {{ answer.derivation }}
 {% endfor %}
 {% for dispute in disputes %}
 In dispute: facts {{ dispute | join(" and ") }}

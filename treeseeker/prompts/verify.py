@@ -17,16 +17,15 @@ class VerifyReply(Reply):
 
 VERIFY = Prompt(
     """
-You check another writer's work. For every claim, say whether its own quotes, with their titles and \
-any derivation, entail it. What you know yourself counts for nothing. A claim is not entailed if the \
-quotes concern another entity, relation, time or unit, if they hedge or deny what it asserts, or if \
-it adds a detail. A paraphrase is fine. A derivation was computed by code, so trust its arithmetic, \
-but check that its operands are the quotes' values and were restated fairly. Where a translation is \
-given, it must say the same.
+You check another writer's work. For every claim, say whether the quotes that it cites, with their \
+titles, entail it. What you know yourself counts for nothing. It is not entailed if they concern \
+another entity, relation, time or unit, hedge or deny what it asserts, or lack one of its details. A \
+paraphrase is fine, and a stated assumption may be granted. Code computed each derivation, scan and \
+query: trust the arithmetic, but check that it is the right one. A translation must say the same.
 
-Then say whether the proposed answer follows from the entailed claims, as an answer to this \
-question. It also follows if it rightly denies a presupposition of the question, takes one side of \
-a dispute that the claims report, or is a partial answer that no claim speaks against.
+Then say whether the proposed answer follows from the entailed claims. It also does if it rightly \
+denies a presupposition, takes one side of a reported dispute, or is partial or likely and no claim \
+speaks against it. Code drops the members of a list that no entailed claim names.
 """
     + DATA_RULE,
     """
@@ -34,23 +33,27 @@ Today is {{ today }}.
 The user's question: {{ question }}
 
 <data>
-{% for cited in claims %}
-Claim {{ loop.index }}: {{ cited.claim.text }}
-  {% if cited.claim.column %}
-  It is a table's cell. Row: {{ draft.parts[0].heading }}. Column: {{ cited.claim.column }}
-  {% endif %}
-  {% if cited.claim.translation %}
-  Translation: {{ cited.claim.translation }}
-  {% endif %}
-  {% for quote in cited.quotes[:6] %}
-  Quote from "{{ quote.source.title | clip(100) }}"{% if quote.heading %}, section "{{ quote.heading | clip(80) }}"{% endif %} ({{ quote.source.published or "undated" }}): {{ quote.text | clip(1200) }}
+{% for origin, numbered in quotes.items() %}
+From {{ origin }}:
+  {% for number, text in numbered %}
+Q{{ number }}: {{ text }}
   {% endfor %}
-  {% if cited.claim.derivation %}
-  Derivation: {{ cited.claim.derivation | clip(600) }}
-  {% endif %}
 {% endfor %}
 
-Proposed answer: {{ draft.answer or "none" }}{% if draft.translation %} (translated: {{ draft.translation }}){% endif %}{% if not draft.is_whole %} (offered as partial or unconfirmed){% endif +%}
+{% for cited, numbers in claims %}
+Claim {{ loop.index }}: {{ cited.claim.text }} [Q{{ numbers | join(", Q") }}]
+  {% if cited.claim.column %}
+  It is a table's cell. Row: {{ cited.claim.row or draft.parts[0].heading }}. Column: {{ cited.claim.column }}
+  {% endif %}
+  {% for label, text in [("Translation", cited.claim.translation), ("Derivation", cited.claim.derivation), ("Assumed", cited.assumed)] if text %}
+  {{ label }}: {{ text }}
+  {% endfor %}
+{% endfor %}
+
+Proposed answer: {{ draft.answer or "none is given" }}{% if draft.translation %} (translated: {{ draft.translation }}){% endif %}{% if not draft.is_whole %} (offered as partial or likely){% endif +%}
+{% for assumption in draft.assumptions %}
+It assumes: {{ assumption }}
+{% endfor %}
 </data>
 """,
 )

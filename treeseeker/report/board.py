@@ -10,7 +10,6 @@ from typing import Any
 from treeseeker.report import phrases
 from treeseeker.state.run import Event
 from treeseeker.state.steps import Rating
-from treeseeker.state.trees import Action
 from treeseeker.state.usage import Usage
 
 _CHILD_RUN = "Next run"
@@ -212,7 +211,7 @@ class Board:
         is_under_way = any(step.is_pending for c in self.cards.values() for step in c.steps)
         if data["operation"] in _BESIDE_ROUNDS and not is_under_way:
             self.moments.append(_BESIDE_ROUNDS[data["operation"]])
-        text = str(Action.model_validate(data["action"])) if data["action"] else data["cue"]
+        text = phrases.step(data)
         rating = Rating.model_validate(data["rating"]) if data["rating"] else None
         step = ShownStep(data["operation"], text, self.moment, rating=rating)
         self.card(data["goal"]).grow(step, data["node"])

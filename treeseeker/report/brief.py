@@ -1,6 +1,7 @@
 """A brief as Markdown. A section's text depends on that section alone, so a refresh diffs well."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from treeseeker.report.plain import escaped
 from treeseeker.report.schema import Section, Statement
@@ -23,6 +24,11 @@ def prose(section: Section) -> list[Statement]:
     return [said for said in section.statements if not (said.row and said.column)]
 
 
+def runs(section: Section) -> list[tuple[bool, list[Statement]]]:
+    """Its prose, cut where numbered steps begin and end. Each run says whether it is of steps."""
+    return [(is_step, list(run)) for is_step, run in groupby(prose(section), lambda s: s.is_step)]
+
+
 def grid(section: Section) -> Grid | None:
     """Rows and columns come in the order of their first mention."""
     cells: dict[tuple[str, str], list[Statement]] = {}
@@ -43,8 +49,8 @@ def brief_markdown(sections: list[Section], not_covered: list[str]) -> str:
 
 def _blocks(section: Section) -> list[str]:
     blocks = [f"## {escaped(section.heading)}"] if section.heading.strip() else []
-    if sentences := prose(section):
-        blocks.append("\n".join(map(_cited, sentences)))
+    for is_step, run in runs(section):
+        blocks.append("\n".join(f"{n}. " * is_step + _cited(said) for n, said in enumerate(run, 1)))
     if table := grid(section):
         rows = [["", *map(escaped, table.columns)], ["---"] * (len(table.columns) + 1)]
         rows += [

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from treeseeker.report import phrases
 from treeseeker.report.brief import INFERENCE, marks
 from treeseeker.report.schema import Claim, FileFinding, ResultData, Statement, Verdict
-from treeseeker.state.facts import Source
+from treeseeker.state.facts import Computation, Source
+
+_ROWS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -24,10 +26,10 @@ def cited(statements: list[Statement]) -> str:
 
 
 def listed_claims(result: ResultData) -> list[Claim]:
-    """Verdicts, briefs, files and fields already show every claim in its place."""
-    return (
-        [] if result.verdicts or result.sections or result.files or result.data else result.claims
-    )
+    """Verdicts, files and fields show every claim in its place, and sections the verified ones."""
+    if result.verdicts or result.files or result.data:
+        return []
+    return [claim for claim in result.claims if not (result.sections and claim.verified)]
 
 
 def contradicts(result: ResultData) -> bool:
@@ -88,7 +90,8 @@ def sections(result: ResultData) -> Iterator[tuple[str, list[Item]]]:
         "Quotes": [
             Item(
                 f"[{item.id}] “{item.quote}”",
-                list(filter(None, [phrases.label(item.source), phrases.address(item.source)])),
+                list(filter(None, [phrases.label(item.source), phrases.address(item.source)]))
+                + _worked(item.computation),
                 aside=item.status * (item.status != "active"),
             )
             for item in result.evidence
@@ -96,6 +99,10 @@ def sections(result: ResultData) -> Iterator[tuple[str, list[Item]]]:
         "Warnings": [Item(text) for text in result.warnings],
     }
     return ((heading, items) for heading, items in found.items() if items)
+
+
+def _worked(computation: Computation | None) -> list[str]:
+    return [computation.operation, *phrases.inputs(computation, _ROWS_SHOWN)] if computation else []
 
 
 def _marked(text: str, ids: list[str]) -> str:

@@ -2,15 +2,17 @@
 
 import json
 from collections import Counter
+from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
 from treeseeker.report.schema import Claim, ResultData
-from treeseeker.state.facts import Source
+from treeseeker.state.facts import COMPUTED, USER, Computation, Source
+from treeseeker.state.trees import Acting, described
 from treeseeker.state.usage import Usage
 
 YOURS = "your correction"
-REUSED = "the answer of an earlier run"
+REUSED = "already known"
 CHANGES = {
     "added": "added",
     "changed": "changed",
@@ -24,6 +26,7 @@ _STOPS = {
     "max_tokens": "It stopped at its limit of tokens.",
     "max_cost": "It stopped at its limit of cost.",
     "max_seconds": "It stopped at its limit of time.",
+    "model_failed": "It stopped because the model did not answer.",
     "search_failed": "It stopped because searching no longer works.",
 }
 _NO_ANSWER = {
@@ -46,6 +49,36 @@ def notice(kind: str) -> str:
     return _NOTICES.get(kind, spoken(kind))
 
 
+def step(decision: dict[str, Any]) -> str:
+    """What a decision event does, or why it prunes."""
+    return described(Acting.model_validate(decision).actions) or decision["cue"]
+
+
+def coverage(result: ResultData) -> str | None:
+    """It is said where the answer rests on a sweep, or where some files could not be read."""
+    found = result.coverage
+    if found is None or not (found.scanned or found.unreadable):
+        return None
+    counts = {
+        "scanned": found.scanned,
+        "read by the model": found.read,
+        "unreadable": found.unreadable,
+        "not reached": found.not_reached,
+    }
+    said = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
+    return f"Of {counted(found.documents, 'document')}: {said}."
+
+
+def inputs(computation: Computation, limit: int) -> list[str]:
+    """The rows behind a result, each with its place."""
+    rows = [
+        f"{row.text} ({unquote(row.uri.rpartition('/')[2])}{f', page {row.page}' * bool(row.page)})"
+        for row in computation.rows[:limit]
+    ]
+    more = computation.row_count - len(rows)
+    return rows + [f"and {more:,} more"] * (more > 0)
+
+
 def place(uri: str) -> str:
     """A file as a path that can be pasted, and anything else as it is."""
     if not uri.startswith("file:"):
@@ -61,11 +94,13 @@ def label(source: Source) -> str:
     if source.kind == "user":
         return YOURS
     page = f"page {source.page}" if source.page else None
-    return ", ".join(filter(None, [source.title, page, source.published]))
+    return ", ".join(
+        filter(None, [source.title, page, source.published, "read by OCR" * source.ocr])
+    )
 
 
 def address(source: Source) -> str:
-    return "" if source.kind == "user" else place(source.uri)
+    return "" if source.kind in (USER, COMPUTED) else place(source.uri)
 
 
 def headline(result: ResultData) -> str:
@@ -91,7 +126,7 @@ def refresh_note(result: ResultData) -> str | None:
 
 def notes(result: ResultData) -> list[str]:
     """What belongs right under the answer."""
-    return list(filter(None, [refresh_note(result), stop_note(result)]))
+    return list(filter(None, [refresh_note(result), stop_note(result), coverage(result)]))
 
 
 def lineage(result: ResultData) -> str:
@@ -116,9 +151,12 @@ def value(data: object) -> str:
 def standing(claim: Claim, result: ResultData) -> str:
     if not claim.verified:
         return "UNVERIFIED"
-    if claim.derivation:
+    kinds = {item.source.kind for item in result.evidence if item.id in claim.evidence}
+    if any(item.assumption for item in result.evidence if item.id in claim.evidence):
+        return "likely"
+    if claim.derivation or COMPUTED in kinds:
         return "computed"
-    if {item.source.kind for item in result.evidence if item.id in claim.evidence} == {"user"}:
+    if kinds == {USER}:
         return YOURS
     return counted(claim.independent_sources, "source") + ", challenged" * claim.challenged
 

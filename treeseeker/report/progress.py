@@ -7,7 +7,6 @@ from treeseeker.report import phrases
 from treeseeker.report.plain import one_line
 from treeseeker.state.facts import Source
 from treeseeker.state.run import Event
-from treeseeker.state.trees import Action
 
 
 def lines(event: Event) -> list[str]:
@@ -45,6 +44,10 @@ def _told(event: Event) -> Iterator[tuple[int, str]]:
             where = phrases.label(source) or phrases.place(source.uri)
             verb = "confirms" if data["agrees"] else "found"
             yield 2, f"{data['goal']} {verb} [{data['evidence']}] {data['statement']} ({where})"
+        case "remark":
+            yield 2, f"{data['goal']} {data['text']}"
+        case "waiting":
+            yield 0, data["text"]
         case "nothing_new":
             yield 2, f"{data['goal']} {data['reason']}"
         case "ruled_out":
@@ -90,5 +93,4 @@ def setup(start: dict[str, Any]) -> str:
 def move(decision: dict[str, Any]) -> str:
     rating = decision["rating"]
     scores = " (V{value} U{uncertainty} R{risk})".format(**rating) if rating else ""
-    what = Action.model_validate(decision["action"]) if decision["action"] else decision["cue"]
-    return f"{decision['operation']}{scores}: {what}"
+    return f"{decision['operation']}{scores}: {phrases.step(decision)}"

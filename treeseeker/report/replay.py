@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from treeseeker.report.board import Board, GoalCard, ShownFact, ShownStep, Stage
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Event, Run
-from treeseeker.state.trees import Node
+from treeseeker.state.trees import Node, described
 
 
 def replay(run: Run, events: Iterable[Event]) -> Board:
@@ -18,7 +18,7 @@ def replay(run: Run, events: Iterable[Event]) -> Board:
     # A child run may inherit goals and steps without their events.
     for goal in goals:
         earlier = [node for node in goal.tree.values() if node.round and node.id not in observed]
-        earlier = [node for node in earlier if node.action]
+        earlier = [node for node in earlier if node.actions]
         if earlier or goal.id not in told:
             board.moments[0] = "Earlier work"
             board.cards[goal.id] = card = GoalCard(goal.id, [_stage(goal)], goal.kind)
@@ -59,7 +59,7 @@ def _inherited(run: Run, node: Node, events: list[Event]) -> ShownStep:
     """What fell before the first event is struck from the start. The rest falls in its turn."""
     repairs = [event.data for event in events if event.type == "repair"]
     falls_later = {text for data in repairs for text in (data["old"], *data["withdrawn"])}
-    step = ShownStep("", str(node.action), 0, node.id, note=node.failure)
+    step = ShownStep("", described(node.actions), 0, node.id, note=node.failure)
     if node.status == "withdrawn" and not any(node.id in data["nodes"] for data in repairs):
         step.struck = 0
     for evidence in run.evidence.values():

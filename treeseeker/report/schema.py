@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from treeseeker.state.facts import Source, Standing
+from treeseeker.state.facts import Computation, Source, Standing
 from treeseeker.state.jobs import Change
 from treeseeker.state.usage import Usage
 
@@ -27,6 +27,10 @@ class Evidence(BaseModel):
     quote: str
     status: Standing
     source: Source
+    assumption: str | None = None
+    """What must be assumed, where the quote only makes the statement likely."""
+    computation: Computation | None = None
+    """For a count or a sum: the operation, and what went into it."""
 
 
 class Revision(BaseModel):
@@ -51,6 +55,10 @@ class FieldSupport(BaseModel):
     status: Status
     evidence: list[str]
     """What states the value comes first, then the steps that led to it."""
+    text: str | None = None
+    """The value as its source writes it. It is kept even where the field's value is None."""
+    qualifier: str | None = None
+    """Such as "about" or "up to", which a number cannot hold."""
 
 
 class Verdict(BaseModel):
@@ -70,6 +78,8 @@ class Statement(BaseModel):
     evidence: list[str]
     row: str | None = None
     column: str | None = None
+    is_step: bool = False
+    """One of a numbered list."""
 
 
 class Section(BaseModel):
@@ -89,6 +99,19 @@ class FileFinding(BaseModel):
     note: str | None = None
 
 
+class Coverage(BaseModel):
+    """How much of the user's documents the run looked at."""
+
+    documents: int
+    scanned: int
+    """Searched from end to end by code, in the widest scan."""
+    read: int
+    """Shown to the model, whole or in part."""
+    unreadable: int
+    not_reached: int
+    """Owed a verdict when the run stopped."""
+
+
 class ResultData(BaseModel):
     run_id: str
     parent_run_id: str | None = None
@@ -104,6 +127,8 @@ class ResultData(BaseModel):
     assumptions: list[str] = []
     warnings: list[str] = []
     usage: Usage
+    coverage: Coverage | None = None
+    """None without documents."""
 
     changed: bool | None = None
     """After a refresh: whether anything was added, changed or removed."""
@@ -114,8 +139,8 @@ class ResultData(BaseModel):
     verdicts: list[Verdict] = []
     """For a checked draft: one or more for each of its sentences, in order."""
     report: str | None = None
-    """For an open question: the brief, as Markdown."""
+    """A brief or an explanation, as Markdown."""
     sections: list[Section] = []
-    """The same brief, in parts."""
+    """The same, in parts."""
     files: list[FileFinding] = []
     """When the question is whether sources agree: every one of the user's files."""

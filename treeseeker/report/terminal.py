@@ -34,11 +34,15 @@ def print_result(result: ResultData, console: Console) -> None:
         line(note)
     if note := phrases.stop_note(result):
         line(f"{note} `treeseeker resume {result.run_id}` with a larger limit goes on.")
+    if note := phrases.coverage(result):
+        line(_text(note, "dim"))
     for section in result.sections:
         line()
-        line(_text(section.heading, "bold"))
-        for statement in brief.prose(section):
-            line(_text(cited([statement])), 2)
+        if section.heading:
+            line(_text(section.heading, "bold"))
+        for is_step, run in brief.runs(section):
+            for number, statement in enumerate(run, start=1):
+                line(_text(f"{number}. " * is_step + cited([statement])), 2)
         if grid := brief.grid(section):
             console.print(Padding(_table(grid), (0, 0, 0, 2), expand=False))
     for heading, items in sections(result):

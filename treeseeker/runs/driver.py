@@ -159,7 +159,8 @@ class Driver:
         async with aclosing(cast(AsyncGenerator[tuple[str, Json], None], stream)) as chunks:
             async for mode, chunk in chunks:
                 if mode == "custom":
-                    events.append(event := Event.model_validate(chunk))
+                    if (event := Event.model_validate(chunk)).seq:
+                        events.append(event)
                     if opened and event.type == "start":
                         # Indexing may take minutes, and an id that was shown must be resumable.
                         await save(opened.model_copy(update={"events_logged": event.seq}))

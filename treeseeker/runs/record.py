@@ -9,7 +9,8 @@ from treeseeker.errors import StoreError
 from treeseeker.report.result import Result
 from treeseeker.state.run import Event, Run
 
-FORMAT = 1
+FORMAT = 2
+"""The models of `state/trees.py` read format 1 too, in which a step had one action."""
 
 
 class Record(BaseModel):

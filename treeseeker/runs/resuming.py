@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 WITHHELD = "(withheld)"
 """In the place of a Python object, or of an address that may hold a password."""
 
-_OF_THE_MACHINE = {"home", "allow_private_hosts"} | {
+_OF_THE_MACHINE = {"home", "allow_private_hosts", "contact", "fake_ip_dns"} | {
     name for name in Settings.model_fields if name.endswith("_key")
 }
 _ADDRESSES = {name for name in Settings.model_fields if name.endswith("_url")}
@@ -118,7 +118,7 @@ def _still_in_force(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, 
 def reopened(record: Record, given: dict[str, Any]) -> tuple[Settings | None, Record]:
     """The settings and the record to go on from. No settings where nothing is left to do."""
     result = record.result
-    is_over = result and result.stop_reason not in (*LIMITS, "search_failed")
+    is_over = result and result.stop_reason not in (*LIMITS, "search_failed", "model_failed")
     if result and is_over and result.status != "failed":
         return None, record
     settings = settings_of(record, given)
@@ -129,6 +129,8 @@ def reopened(record: Record, given: dict[str, Any]) -> tuple[Settings | None, Re
     run.repair_mode = settings.repair or run.repair_mode
     if result is None:
         return settings, record
+    if result.stop_reason == "model_failed":
+        run.usage.seconds = 0
     if (limit := result.stop_reason) in LIMITS:
         old = getattr(before, limit)
         if (getattr(run.budget, limit) or float("inf")) <= old:
@@ -157,4 +159,4 @@ def _reopen(goal: Goal) -> None:
         # A path whose one step broke down has not been tried, and the controller must not shun it.
         if node.error and not node.parent and node.id not in parents and node.status != "withdrawn":
             node.status, node.round, node.error, node.failure = "untried", 0, "", ""
-            node.trace, node.read = [], []
+            node.trace, node.read, node.errors = [], [], []

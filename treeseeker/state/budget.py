@@ -12,6 +12,8 @@ Phase = Literal["search", "check", "answer"]
 # Searching leaves room to challenge and to settle conflicts, and both leave room to answer.
 _SHARE: dict[Phase, float] = {"search": 0.75, "check": 0.85, "answer": 1.0}
 _TOKENS_TO_ANSWER = 4000
+CHARACTERS_A_TOKEN = 4
+"""Roughly, in English. A prompt that proves too long is asked again with less."""
 
 
 class Allowance(BaseModel):

@@ -1,6 +1,6 @@
 """Filling earlier answers into a goal: one case for each member of a list, or rival answer."""
 
-from treeseeker.state.goals import AS_ASKED, REFERENCE, Case, Goal, GoalSpec
+from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Case, Goal, GoalSpec
 from treeseeker.state.plan import (
     answers,
     family,
@@ -18,8 +18,8 @@ from treeseeker.state.trees import Action, Intent, Node
 from treeseeker.text.urls import strip_urls
 from treeseeker.text.words import same_words, unique
 
-MAX_MEMBERS = 12
-"""Members of a list that each get a goal."""
+MAX_MEMBERS = 1000
+"""Members of a list that a dependent goal is asked about."""
 MAX_RIVALS = 3
 """Rival answers of one goal that its dependants follow."""
 
@@ -43,13 +43,15 @@ def cases(run: Run, goal: Goal) -> list[Case]:
 
 
 def _choices(run: Run, source: Goal, *, whole: bool) -> list[Case]:
+    found, missing = answers(run, source), gaps(run, source)
+    found = [(member, answer) for member, answer in found if not answer.is_none] or found
     choices = [
         Case(
             inputs=(member.case.inputs if member.case else {}) | {source.id: answer.value},
             premises=member.grounds + answer.facts,
-            unknowns=answer.unknowns + gaps(run, source),
+            unknowns=answer.unknowns + missing,
         )
-        for member, answer in answers(run, source)
+        for member, answer in found
     ]
     if not is_plural(run, source):
         return choices[:MAX_RIVALS]
@@ -80,9 +82,9 @@ def advance(run: Run) -> None:
             continue
         if goal.case is None and wanted:
             goal.status = "delegated"
-        for case in new:
-            number = sum(other.origin == goal.id for other in run.goals.values()) + 1
-            spec = goal.model_dump(include=set(GoalSpec.model_fields))
+        spec = goal.model_dump(include=set(GoalSpec.model_fields))
+        before = sum(other.origin == goal.id for other in run.goals.values())
+        for number, case in enumerate(new, start=before + 1):
             member = Goal(id=f"{goal.id}.{number}", origin=goal.id, premises=case.premises, **spec)
             run.goals[member.id] = member
             _open(run, member, case)
@@ -93,15 +95,12 @@ def _open(run: Run, goal: Goal, case: Case) -> None:
     run.log("goal_opened", goal=goal.id, question=goal.asked)
     if goal.kind == "derived":
         return
-    pages = [] if goal.depends_on or goal.file else question_pages(run)
-    starts = [(Intent(kind="source", text=uri), Action(tool="open", uri=uri)) for uri in pages]
-    for path in goal.paths or [Intent(kind="query", text=goal.question)]:
-        text = case.fill(path.text)
-        query = strip_urls(text) or strip_urls(goal.asked) or goal.asked
-        action = Action(tool="find" if goal.file else "search", text=query, uri=goal.file or "")
-        starts.append((Intent(kind=path.kind, text=text), action))
-    for intent, action in starts:
-        node = Node(id=run.next_node_id(), intent=intent, action=action, premises=case.premises)
+    if any(value.casefold() == "none" for value in goal.inputs):  # There is nothing to ask about.
+        goal.answers, goal.status = [Answer(value="none", facts=case.premises)], "resolved"
+        run.log("goal_resolved", goal=goal.id, question=goal.asked, answers=["none"])
+        return
+    for intent, actions in _first_steps(run, goal):
+        node = Node(id=run.next_node_id(), intent=intent, actions=actions, premises=case.premises)
         goal.tree[node.id] = node
 
 
@@ -115,3 +114,27 @@ def wake_if_stalled(run: Run) -> None:
     if all(used) and not (tried or frontier(run) or is_complete(run)):
         goal.question = run.topic
         _open(run, goal, Case(premises=unique(id for found in used for id in found[0][1].facts)))
+
+
+def _first_steps(run: Run, goal: Goal) -> list[tuple[Intent, list[Action]]]:
+    """The pages that the question names, the planned actions, then each other path."""
+
+    def search(words: str) -> Action:
+        query = strip_urls(goal.fill(words)) or strip_urls(goal.asked) or goal.asked
+        return Action(tool="read" if goal.file else "search", text=query, uri=goal.file or "")
+
+    pages = [] if goal.depends_on or goal.file else question_pages(run)
+    steps = [
+        (
+            Intent(kind="source", text=uri),
+            [Action(tool="read", uri=uri, text=strip_urls(goal.asked))],
+        )
+        for uri in pages
+    ]
+    planned = [search(a.text) if a.tool == "search" else a for a in goal.actions]
+    if planned:
+        steps.append((Intent(kind="query", text=planned[0].text or goal.asked), planned))
+    for path in goal.paths or [Intent(kind="query", text=goal.question)] * (not planned):
+        if not any(search(path.text).repeats(action) for action in planned):
+            steps.append((Intent(kind=path.kind, text=goal.fill(path.text)), [search(path.text)]))
+    return steps

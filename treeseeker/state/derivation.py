@@ -1,4 +1,4 @@
-"""Derived answers. A judge chooses the operation and its operands; code does the sum."""
+"""Derived answers. The model chooses the operation and its operands; code does the sum."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from treeseeker.text.amounts import Amount, amount, in_one_unit, total
 from treeseeker.text.dates import calendar_date
 from treeseeker.text.numbers import quantity
 from treeseeker.text.values import compatible
@@ -38,7 +39,7 @@ class Operand:
     """What the value belongs to. A comparison answers with this."""
     value: str
     read_as: str | None = None
-    """The value in a common unit or name, where the judge converted it."""
+    """The value in a common unit or name, where the model converted it."""
 
     @property
     def used(self) -> str:
@@ -56,7 +57,8 @@ class Formula:
 
     def result(self) -> str | None:
         """None where the operands do not fit the operation, or do not decide it."""
-        if len(self.operands) < (1 if self.operation in _ON_ANY_NUMBER else 2):
+        fewest = 0 if self.operation == "count" else 1 if self.operation in _ON_ANY_NUMBER else 2
+        if len(self.operands) < fewest:
             return None
         try:
             return _OPERATIONS[self.operation](self.operands)
@@ -71,11 +73,29 @@ class Formula:
 Operands = Sequence[Operand]
 
 
-def _quantities(operands: Operands) -> list[float]:
+def _amounts(operands: Operands) -> list[Amount]:
+    read = [found for operand in operands if (found := amount(operand.used))]
+    if len(read) < len(operands) or not (alike := in_one_unit(read)):
+        raise ValueError("not numbers in one unit")
+    return alike
+
+
+def _sum(operands: Operands) -> str:
+    if not (found := total(_amounts(operands))):
+        raise ValueError("a lower bound and an upper one")
+    return str(found)
+
+
+def _bare(operands: Operands) -> list[float]:
+    """A product or a ratio may be of different units."""
     found = [number for operand in operands if (number := quantity(operand.used)) is not None]
     if len(found) < len(operands):
         raise ValueError("not a number")
     return found
+
+
+def _quantities(operands: Operands) -> list[float]:
+    return [found.value for found in _amounts(operands)]
 
 
 def _magnitudes(operands: Operands) -> list[tuple[float, ...]]:
@@ -105,8 +125,10 @@ def _compared(operands: Operands) -> str:
     return _yes(_is_less(first, second))
 
 
-def _arithmetic(compute: Callable[[list[float]], float]) -> Callable[[Operands], str]:
-    return lambda operands: f"{compute(_quantities(operands)):.12g}"
+def _arithmetic(
+    compute: Callable[[list[float]], float], read: Callable[[Operands], list[float]] = _quantities
+) -> Callable[[Operands], str]:
+    return lambda operands: f"{compute(read(operands)):.12g}"
 
 
 def _two_dates(operands: Operands) -> list[tuple[int, ...]]:
@@ -152,10 +174,10 @@ _OPERATIONS: dict[Operation, Callable[[Operands], str]] = {
     "ascending": lambda operands: _ordered(operands, reverse=False),
     "descending": lambda operands: _ordered(operands, reverse=True),
     "count": lambda operands: str(len(operands)),
-    "sum": _arithmetic(math.fsum),
+    "sum": _sum,
     "difference": _arithmetic(lambda numbers: numbers[0] - math.fsum(numbers[1:])),
-    "product": _arithmetic(math.prod),
-    "ratio": _arithmetic(lambda numbers: numbers[0] / math.prod(numbers[1:])),
+    "product": _arithmetic(math.prod, _bare),
+    "ratio": _arithmetic(lambda numbers: numbers[0] / math.prod(numbers[1:]), _bare),
     "mean": _arithmetic(lambda numbers: math.fsum(numbers) / len(numbers)),
     "years_between": _years_between,
     "days_between": _days_between,

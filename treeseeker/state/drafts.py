@@ -15,7 +15,11 @@ class DraftClaim(BaseModel):
     derivation: str | None = None
     verified: bool = False
     column: str | None = None
-    """In a brief's table: the criterion that it fills."""
+    """In a table: the criterion that it fills."""
+    row: str | None = None
+    heading: str | None = None
+    """In an explanation: the section that it stands in."""
+    is_step: bool = False
     evidence: list[str] = []
     """In a brief: what it was cited with when it was written."""
 
@@ -35,10 +39,14 @@ class Draft(BaseModel):
     answer: str | None = None
     translation: str | None = None
     is_whole: bool = True
+    is_list: bool = False
+    """The answer names the members of a set, which stand or fall one by one."""
     claims: list[DraftClaim] = []
     assumptions: list[str] = []
+    missing: list[str] = []
+    """Questions that the writer wants researched before it writes."""
     parts: list[Part] = []
     stances: dict[str, Stance] = {}
-    """By the key of the contrast that was judged."""
+    """By the key of what was judged."""
     basis: str = ""
     """What it was written from, once it has been verified."""

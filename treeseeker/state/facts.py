@@ -15,20 +15,39 @@ Cause = Literal[
     "user",  # Rejected. The value never returns.
     "source",  # Its quote is gone or distrusted, which says nothing against the value.
 ]
-USER = "user"
+USER, COMPUTED = "user", "computed"
 
 _COPY_SIMILARITY = 0.9
 
 
 class Source(BaseModel):
     kind: str
-    """web, file, retriever or user."""
+    """web, file, retriever, user or computed."""
     uri: str
     title: str = ""
     page: int | None = None
     published: str | None = None
     retrieved: str = ""
     metadata: dict[str, Any] = {}
+    ocr: bool = False
+    """The text was read from a picture, so a letter or digit may be wrong."""
+
+
+class InputRow(BaseModel):
+    uri: str
+    page: int | None = None
+    text: str
+
+
+class Computation(BaseModel):
+    """How code arrived at a count, a sum or "none"."""
+
+    operation: str
+    documents: list[str] = []
+    """Every document that went in."""
+    rows: list[InputRow] = []
+    """The first of the rows or lines that went in."""
+    row_count: int = 0
 
 
 class Quote(BaseModel):
@@ -40,7 +59,10 @@ class Quote(BaseModel):
     heading: str | None = None
     source: Source
     digest: str = ""
-    """A hash of the document."""
+    """A hash of the document, or of what went into a computation."""
+    reader_version: int = 0
+    """Of the code that turned its file into text."""
+    computation: Computation | None = None
 
     @property
     def labelled(self) -> str:
@@ -62,6 +84,13 @@ class Assertion(BaseModel):
     attribute: str
     value: str
     statement: str
+    assumption: str = ""
+    """What must be assumed, where its quotes point to it without stating it."""
+
+    @property
+    def is_extract(self) -> bool:
+        """Whether it is some words of a source as they stand, with no value picked out."""
+        return self.value == self.statement
 
     def same_subject(self, other: "Assertion") -> bool:
         return tokens(self.entity) == tokens(other.entity) and (

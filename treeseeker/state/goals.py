@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from treeseeker.state.facts import USER, Source
-from treeseeker.state.trees import Intent, Node, Tree
-from treeseeker.text.words import within
+from treeseeker.state.facts import COMPUTED, USER, Source
+from treeseeker.state.trees import Action, Intent, Node, Tree
+from treeseeker.text.words import tokens, within
 
 Kind = Literal["value", "list", "yes_no", "derived", "identification", "findings"]
 Where = Literal["any", "documents", "web"]
@@ -39,6 +39,9 @@ class GoalSpec(BaseModel):
     kind: Kind = "value"
     depends_on: list[str] = []
     paths: list[Intent] = []
+    """Queries to start from. Those that `actions` lacks are tried if the first step fails."""
+    actions: list[Action] = []
+    """Its first step. With none, that is a search for the first path."""
     constraints: list[str] = []
     """What a candidate must meet, or the criteria that a findings goal reports on."""
     where: Where = "any"
@@ -53,11 +56,15 @@ class GoalSpec(BaseModel):
             "label": reword(self.label),
             "constraints": [reword(constraint) for constraint in self.constraints],
             "paths": [Intent(kind=path.kind, text=reword(path.text)) for path in self.paths],
+            "actions": [
+                a.model_copy(update={"text": reword(a.text)}) if a.tool == "search" else a
+                for a in self.actions
+            ],
         }
         return self.model_copy(update=changes)
 
     def admits(self, source: Source) -> bool:
-        if source.kind == USER:
+        if source.kind in (USER, COMPUTED):
             return True
         if self.file:
             return source.uri == self.file
@@ -82,6 +89,13 @@ class Answer(BaseModel):
     derivation: str | None = None
     unknowns: list[str] = []
     """What keeps it from being a whole answer."""
+    assumption: str = ""
+    """What must be assumed, where its facts only make it likely."""
+
+    @property
+    def is_none(self) -> bool:
+        """The sources show that there is no such thing, which is an answer."""
+        return self.value.casefold() == "none"
 
 
 class Check(BaseModel):
@@ -106,6 +120,8 @@ class Goal(GoalSpec):
     answers: list[Answer] = []
     proposals: list[Answer] = []
     """Answers that wait for the round's conflicts to be settled."""
+    is_done: bool = False
+    """Its reader has just said that nothing is left to find."""
     checks: list[Check] = []
     tree: Tree = {}
     stalls: int = 0
@@ -117,12 +133,19 @@ class Goal(GoalSpec):
     cut_short: bool = False
     """Closed with a partial answer because the budget ended."""
     replanned: bool = False
+    for_writer: bool = False
+    """The writer asked for it, so the plan is complete without it."""
     visited: int = 0
     """The last round in which it was on the frontier."""
 
     @property
     def asked(self) -> str:
         return self.fill(self.question)
+
+    @property
+    def gist(self) -> tuple[object, ...]:
+        """Equal for goals that ask the same thing."""
+        return self.kind, tokens(self.asked), *map(self.fill, self.constraints)
 
     @property
     def inputs(self) -> list[str]:
@@ -145,7 +168,8 @@ class Goal(GoalSpec):
 
     @property
     def may_lack(self) -> str:
-        return f"the list may be incomplete: {self.asked}"
+        doubt = "the list may be incomplete" if self.kind == "list" else "not confirmed"
+        return f"{doubt}: {self.asked}"
 
     def fill(self, text: str) -> str:
         return self.case.fill(text) if self.case else text

@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from treeseeker.state.facts import Fact
 from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Goal, GoalSpec
 from treeseeker.state.run import Run
+from treeseeker.state.trees import taken
 from treeseeker.text.urls import urls_in
 from treeseeker.text.words import unique
 
@@ -16,6 +17,7 @@ def references(spec: GoalSpec) -> list[str]:
         spec.label,
         *spec.constraints,
         *(path.text for path in spec.paths),
+        *(action.text for action in spec.actions),
     ]
     return unique([*spec.depends_on, *REFERENCE.findall(" ".join(texts))])
 
@@ -29,6 +31,8 @@ def plan_fault(specs: Sequence[GoalSpec], first: int = 1, known: Sequence[str] =
             return f"{id} refers to {missing[0]}, which is not a goal that it can use"
         if any(other in open_ended for other in needed):
             return f"{id} depends on a findings goal, which has no one answer to fill in"
+        if any(REFERENCE.search(str(a)) for a in spec.actions if a.tool != "search"):
+            return f"{id}: of its actions, only a search can refer to a goal"
         if not spec.question.strip():
             return f"{id} has no question"
         if spec.kind == "derived" and not needed:
@@ -122,7 +126,7 @@ def question_pages(run: Run) -> list[str]:
 
 def targets(run: Run) -> list[Goal]:
     """The goals that the plan ends in, and those that fill a field or a section."""
-    goals = newly_planned(run)
+    goals = [goal for goal in newly_planned(run) if not goal.for_writer]
     used = {id for goal in goals for id in goal.depends_on}
     return [goal for goal in goals if goal.id not in used or goal.label]
 
@@ -139,11 +143,14 @@ def final_answers(run: Run) -> list[tuple[Goal, Answer]]:
 
 
 def frontier(run: Run) -> list[Goal]:
-    """The open goals to search this round, longest waiting first."""
+    """The open goals, longest waiting first. Of those that ask the same, only one is searched."""
     goals = [goal for goal in run.goals.values() if goal.status == "open"]
     if is_complete(run):
         goals = [goal for goal in goals if goal.id != AS_ASKED]
-    return sorted(goals, key=lambda goal: goal.visited)[: run.budget.frontier]
+    first: dict[object, Goal] = {}
+    for goal in goals:
+        first.setdefault(goal.id if goal.is_aimed or goal.id == AS_ASKED else goal.gist, goal)
+    return sorted(first.values(), key=lambda goal: goal.visited)
 
 
 def unanswerable(run: Run) -> list[Goal]:
@@ -171,7 +178,7 @@ def revise(run: Run, replaced: Sequence[Goal], specs: Sequence[GoalSpec], on: li
 
 
 def support(run: Run) -> list[Fact]:
-    """The facts that the answer rests on, earliest first.
+    """The facts that the answer rests on, however indirectly, earliest first.
 
     With no answer, those on which the search got stuck: a wrong premise is a common cause.
     """
@@ -179,4 +186,25 @@ def support(run: Run) -> list[Fact]:
     if not is_complete(run):
         stuck = [goal for goal in current(run) if goal.status == "exhausted"]
         ids += [id for goal in stuck for id in goal.grounds]
-    return [run.facts[id] for id in unique(ids)]
+        ids += [id for goal in stuck for node in taken(goal.tree) for id in node.premises]
+    premises, found = run.premises_by_fact(), set[str]()
+    while ids:
+        if (id := ids.pop()) not in found:
+            found.add(id)
+            ids += premises.get(id, [])
+    return [fact for fact in run.facts.values() if fact.id in found]
+
+
+def was_impaired(run: Run) -> bool:
+    """Whether a failure left a goal of this question unanswered, even one since replaced."""
+    in_hand = {goal.id for goal in current(run)}
+    return any(
+        goal.impaired and not goal.answers
+        for goal in run.goals.values()
+        if goal.id in in_hand or is_replaced(run, goal)
+    )
+
+
+def is_replaced(run: Run, goal: Goal) -> bool:
+    """Whether it was planned for the question in hand, and made way for a revised plan."""
+    return goal.status == "shelved" and int((goal.origin or goal.id)[1:]) >= run.first_goal

@@ -25,7 +25,7 @@ def repair(run: Run, corrections: Sequence[Correction]) -> Run:
         if correction.new:
             moved = [evidence.id for evidence in run.evidence_for(correction.new)]
             for node in _holders(run, correction.old):
-                node.evidence = unique(node.evidence + moved)
+                node.take_over(run.facts[correction.old].evidence, moved)
     for correction in due:
         if run.stands([correction.old]):
             _carry_out(run, correction)
@@ -42,17 +42,28 @@ def _standing(run: Run, cut: frozenset[str] = frozenset()) -> tuple[set[str], li
     nodes: set[str] = set()
     facts: dict[str, None] = {}
     waiting = [node for _, node in run.nodes() if node.id not in cut]
+    held: list[tuple[str, list[str]]] = []
     needs_parent = run.repair_mode == "subtree"
-    while ready := [
-        node
-        for node in waiting
-        if all(premise in facts for premise in node.premises)
-        and not (needs_parent and node.parent and node.parent not in nodes)
-    ]:
+    while True:
+        ready = [
+            node
+            for node in waiting
+            if all(premise in facts for premise in node.premises)
+            and not (needs_parent and node.parent and node.parent not in nodes)
+        ]
         nodes.update(node.id for node in ready)
-        facts.update(dict.fromkeys(fact.id for fact in run.held_by(ready)))
         waiting = [node for node in waiting if node.id not in nodes]
-    return nodes, list(facts)
+        held += [
+            (run.evidence[id].fact, node.rests_on.get(id, []))
+            for node in ready
+            for id in node.evidence
+            if run.evidence[id].status == "active"
+        ]
+        founded = [fact for fact, premises in held if all(id in facts for id in premises)]
+        if not ready and not founded:
+            return nodes, list(facts)
+        facts.update(dict.fromkeys(founded))
+        held = [(fact, premises) for fact, premises in held if fact not in facts]
 
 
 def _carry_out(run: Run, correction: Correction) -> None:
@@ -99,7 +110,9 @@ def _carry_out(run: Run, correction: Correction) -> None:
 def look_again(goal: Goal, repaired: set[str]) -> None:
     """With nothing in the fact's place, what its search passed over is worth reading."""
     for node in goal.tree.values():
-        node.read, node.seen = [], []
+        node.read = []
+        if node.id in repaired or not node.reach.scanned:  # Other verdicts of a sweep still hold.
+            node.seen = []
         node.again = node.again or (node.id in repaired and node.status != "withdrawn")
 
 
@@ -115,19 +128,24 @@ def _withdraw_unfounded(run: Run, repaired: set[str], revision: FactRevision) ->
         if node.id not in nodes:
             node.status, node.trace = "withdrawn", []
             revision.withdrawn_nodes.append(node.id)
+    standing = set(facts)
+    for _, node in run.nodes():
+        for id in [id for id, premises in node.rests_on.items() if not standing >= set(premises)]:
+            node.evidence.remove(id)
+            del node.rests_on[id]
     held = {id for _, node in run.nodes() for id in node.evidence}
     for evidence in run.evidence.values():
         if evidence.status == "active" and evidence.id not in held:
             evidence.status = "withdrawn"
     for fact in run.active_facts():
-        if fact.id not in facts:
+        if fact.id not in standing:
             fact.status = "withdrawn"
             revision.withdrawn_facts.append(fact.id)
 
 
 def _reconsider(run: Run, goal: Goal, old: Fact, revision: FactRevision) -> None:
     """Bring a goal in line with the facts that are left."""
-    before = goal.status
+    before, proposed = goal.status, goal.proposals
     new = run.facts[old.replaced_by] if old.replaced_by else None
     corrected = substituted(run, goal, old, new) if new else []
     lost = any(not run.stands(answer.facts) for answer in goal.answers)
@@ -140,6 +158,8 @@ def _reconsider(run: Run, goal: Goal, old: Fact, revision: FactRevision) -> None
     goal.proposals = [a for a in goal.proposals + corrected if run.stands(a.facts)]
     goal.checks = [check for check in goal.checks if run.stands([check.fact])]
     lost_steps = any(id in goal.tree for id in revision.withdrawn_nodes)
+    if lost_steps or (goal.is_done and not all(run.stands(a.facts) for a in proposed)):
+        goal.is_done = False
 
     if not run.stands(goal.premises):
         goal.status, goal.answers, goal.proposals = "withdrawn", [], []
@@ -170,5 +190,7 @@ def substituted(run: Run, goal: Goal, old: Fact, new: Fact) -> list[Answer]:
         if old.id in answer.facts and compatible(answer.value, old.value) and not answer.derivation:
             others = [id for id in answer.facts if not compatible(run.facts[id].value, old.value)]
             facts = unique([new.id, *others])
-            found += [Answer(value=v, facts=facts, unknowns=answer.unknowns) for v in values]
+            found += [
+                answer.model_copy(update={"value": v, "facts": facts}, deep=True) for v in values
+            ]
     return found

@@ -10,8 +10,9 @@ from treeseeker.state.jobs import JobRules, Length
 from treeseeker.state.repair import substituted
 from treeseeker.state.run import Run
 from treeseeker.state.trees import descendants, taken, untried
+from treeseeker.text.numbers import numbers_occur
 from treeseeker.text.values import compatible, same_value, states
-from treeseeker.text.words import tokens, unique
+from treeseeker.text.words import same_words, tokens, unique
 
 Cell = Literal["supported", "refuted", "unknown"]
 
@@ -52,12 +53,12 @@ def resolve(run: Run, goal: Goal, rules: JobRules) -> None:
     else:
         _accept(run, goal)
     is_whole = not any(answer.unknowns for answer in goal.answers)
-    is_done = goal.status == "open" and goal.proposals and is_whole
+    is_done = goal.status == "open" and (goal.proposals or goal.is_done) and is_whole
     if goal.answers and (is_done or goal.status == "exhausted"):
         close(run, goal)
     elif goal.status == "open" and _is_spent(run, goal, rules):
         give_up(run, goal)
-    goal.proposals = []
+    goal.proposals, goal.is_done = [], False
 
 
 def _gather(run: Run, goal: Goal) -> None:
@@ -68,15 +69,17 @@ def _gather(run: Run, goal: Goal) -> None:
 
 
 def _accept(run: Run, goal: Goal) -> None:
-    for proposal in goal.proposals:
-        if not _is_borne_out(run, goal, proposal):
-            continue
-        alike = same_value if goal.kind == "list" else compatible
-        if not any(alike(answer.value, proposal.value) for answer in goal.answers):
+    accepted = [proposal for proposal in goal.proposals if _is_borne_out(run, goal, proposal)]
+    if accepted and goal.kind != "list":  # A later reading knows better than an unconfirmed one.
+        goal.answers = [answer for answer in goal.answers if goal.may_lack not in answer.unknowns]
+    for proposal in accepted:
+        if not any(_is_same(goal, answer, proposal) for answer in goal.answers):
             goal.answers.append(proposal)
-        if goal.status == "open":  # The latest reading knows best whether a list is whole.
-            for answer in goal.answers:
-                answer.unknowns = list(proposal.unknowns)
+    if goal.kind == "list":
+        goal.answers = [answer for answer in goal.answers if not answer.is_none] or goal.answers
+    if goal.status == "open" and (accepted or goal.is_done):
+        for answer in goal.answers:  # The latest reading knows best whether anything is missing.
+            answer.unknowns = list(accepted[-1].unknowns) if accepted else []
     for dispute in [] if goal.is_aimed else run.open_disputes():
         a, b = (run.facts[id] for id in dispute.facts)
         for rival in substituted(run, goal, a, b) + substituted(run, goal, b, a):
@@ -89,12 +92,14 @@ def _accept(run: Run, goal: Goal) -> None:
 def _is_borne_out(run: Run, goal: Goal, proposal: Answer) -> bool:
     if not run.stands(proposal.facts):
         return False
-    if tokens(proposal.value) in (("yes",), ("no",)) and (
-        goal.kind == "yes_no" or goal.id == AS_ASKED
-    ):
+    is_verdict = tokens(proposal.value) in (("yes",), ("no",))
+    if proposal.derivation or proposal.is_none:
+        return True
+    if is_verdict and (goal.kind == "yes_no" or goal.id == AS_ASKED):
         return True  # Entailment is a judgement. `verify` makes it a second time.
-    quotes = [e.quote for fact in proposal.facts for e in run.evidence_for(fact)]
-    return goal.kind != "yes_no" and any(states(q.labelled, proposal.value) for q in quotes)
+    texts = [e.quote.labelled for fact in proposal.facts for e in run.evidence_for(fact)]
+    texts += [run.facts[id].value for id in proposal.facts if run.facts[id].assumption]
+    return goal.kind != "yes_no" and bears_out("\n".join(texts), proposal.value)
 
 
 def _identify(run: Run, goal: Goal) -> None:
@@ -124,18 +129,33 @@ def _is_spent(run: Run, goal: Goal, rules: JobRules) -> bool:
     # An identification is the whole of a hard question, and starts with many misses.
     if goal.kind == "identification":
         return goal.stalls >= run.budget.patience * 2
-    if any(node.again for node in taken(goal.tree)):
+    made = taken(goal.tree)
+    if any(node.again for node in made) or (is_sweeping(goal) and not goal.stalls):
         return False
-    steps = sum(node.round > run.rounds_before for node in taken(goal.tree))
+    steps = sum(node.round > run.rounds_before for node in made)
     if goal.kind == "findings":
-        is_dry = goal.stalls >= _FINDINGS_PATIENCE and not untried(goal.tree)
+        has_way_on = bool(untried(goal.tree) or (made and made[-1].next))
+        is_dry = goal.stalls >= _FINDINGS_PATIENCE + has_way_on * run.budget.patience
         return is_dry or steps >= _FINDINGS_STEPS[run.job.length or "page"]
     if goal.file and rules.one_look_per_file:
         return not untried(goal.tree)
+    if is_one_of_many(run, goal) and made and not (made[-1].next or untried(goal.tree)):
+        return True
     is_alone = goal.id == AS_ASKED or len(plan.newly_planned(run)) == 1
-    return goal.stalls >= run.budget.patience or (
+    has_way_on = bool(made and made[-1].next)
+    return goal.stalls >= run.budget.patience + has_way_on or (
         steps >= run.budget.steps_per_goal and not is_alone
     )
+
+
+def is_one_of_many(run: Run, goal: Goal) -> bool:
+    """Whether it is about one member of a list too long for the controller to steer each."""
+    return bool(goal.origin) and f"{goal.origin}.{run.budget.frontier + 1}" in run.goals
+
+
+def is_sweeping(goal: Goal) -> bool:
+    """Whether its last step put a question to some documents of a set, and others are left."""
+    return any(node.has_more and node.reach.scanned for node in taken(goal.tree)[-1:])
 
 
 def best_so_far(goal: Goal) -> list[Answer]:
@@ -159,8 +179,9 @@ def give_up(run: Run, goal: Goal) -> None:
 
 def close(run: Run, goal: Goal) -> None:
     goal.status = "resolved" if goal.answers else "exhausted"
+    unknowns = (goal.case.unknowns if goal.case else []) + _not_covered(run, goal)
     for answer in goal.answers:
-        answer.unknowns = unique(answer.unknowns + (goal.case.unknowns if goal.case else []))
+        answer.unknowns = unique(answer.unknowns + unknowns)
     values = [answer.value for answer in goal.answers]
     run.log(f"goal_{goal.status}", goal=goal.id, question=goal.asked, answers=values)
 
@@ -172,6 +193,7 @@ def operands(run: Run, goal: Goal) -> list[Operand]:
         Operand(member.asked, answer.value)
         for source in (run.goals[id] for id in goal.depends_on)
         for member, answer in plan.answers(run, source)
+        if not answer.is_none
         if plan.is_plural(run, source)
         or (answer.value == inputs[source.id] and set(member.grounds) <= set(goal.grounds))
     ]
@@ -182,3 +204,34 @@ def derive(run: Run, goal: Goal, formula: Formula | None) -> None:
     if formula and (value := formula.result()):
         goal.answers = [Answer(value=value, facts=goal.grounds, derivation=str(formula))]
     close(run, goal)
+
+
+def _is_same(goal: Goal, a: Answer, b: Answer) -> bool:
+    """Two members of a list may have the same figure, and both must count in a sum."""
+    if goal.kind != "list":
+        return compatible(a.value, b.value)
+    if a.value[:1].isalpha() and b.value[:1].isalpha():
+        return same_words(a.value, b.value)
+    return bool(set(a.facts) & set(b.facts)) and same_value(a.value, b.value)
+
+
+def bears_out(text: str, value: str) -> bool:
+    """Whether the text states the value, or has all its words and numbers in another order."""
+    words = {word for word in tokens(value) if not word[0].isdigit()}
+    return states(text, value) or (
+        bool(words) and words <= set(tokens(text)) and numbers_occur(value, text)
+    )
+
+
+def _not_covered(run: Run, goal: Goal) -> list[str]:
+    """ "All" and "none" are said only where the sweep behind them left nothing out."""
+    sweeps = [node.reach for node in taken(goal.tree) if node.reach.scanned]
+    cited = (e for answer in goal.answers for id in answer.facts for e in run.evidence_for(id))
+    if not sweeps or not (goal.kind == "list" or any(e.quote.computation for e in cited)):
+        return []
+    last = sweeps[-1]
+    gaps = {
+        "files could not be read": last.unreadable,
+        "matches were not read": last.not_reached * (goal.kind == "list"),
+    }
+    return [f"{count} of the {gap}: {goal.asked}" for gap, count in gaps.items() if count]

@@ -20,7 +20,7 @@ from treeseeker.state.facts import (
 from treeseeker.state.goals import REFERENCE, Goal
 from treeseeker.state.jobs import Amendment, Change, Exchange, JobSpec
 from treeseeker.state.steps import Decision
-from treeseeker.state.trees import Node
+from treeseeker.state.trees import Action, Node
 from treeseeker.state.usage import Usage
 from treeseeker.text.values import compatible
 from treeseeker.text.words import unique
@@ -38,6 +38,15 @@ class Event(BaseModel):
     data: dict[str, Any]
 
 
+class Collection(BaseModel):
+    """What the user's documents are like."""
+
+    documents: int = 0
+    unreadable: int = 0
+    tables: list[str] = []
+    """Those that bear on the question, each with its columns and first rows."""
+
+
 class Run(BaseModel):
     id: str
     parent_id: str | None = None
@@ -49,6 +58,7 @@ class Run(BaseModel):
     job: JobSpec = Field(default_factory=JobSpec)
     barred: list[str] = []
     """Sources that may not be used."""
+    collection: Collection = Field(default_factory=Collection)
 
     earlier: list[Exchange] = []
     restated: str | None = None
@@ -73,8 +83,6 @@ class Run(BaseModel):
     evidence: dict[str, BoundEvidence] = {}
     revisions: list[FactRevision] = []
     disputes: list[FactDispute] = []
-    condensed: dict[str, str] = {}
-    """Summaries that a model shortened, by the fingerprint of the full text."""
 
     frontier: list[str] = []
     decisions: list[Decision] = []
@@ -92,6 +100,8 @@ class Run(BaseModel):
     rounds: int = 0
     replans: int = 0
     challenges: int = 0
+    send_backs: int = 0
+    """How often the writer has sent the graph back for something missing."""
     usage: Usage = Field(default_factory=Usage)
     warnings: list[str] = []
     stop_reason: str | None = None
@@ -151,7 +161,22 @@ class Run(BaseModel):
 
     def holder(self, fact: str) -> tuple[Goal, Node]:
         """Where an active fact came in."""
-        return next((g, n) for g, n in self.nodes() if self.facts[fact] in self.held_by([n]))
+        ids = {evidence.id for evidence in self.evidence_for(fact)}
+        return next((goal, node) for goal, node in self.nodes() if ids & set(node.evidence))
+
+    def premises_by_fact(self) -> dict[str, list[str]]:
+        """What each active fact rested on when it came in."""
+        found: dict[str, list[str]] = {}
+        for _, node in sorted(self.nodes(), key=lambda held: held[1].round):
+            for id in node.evidence:
+                if self.evidence[id].status == "active":
+                    premises = node.premises + node.rests_on.get(id, [])
+                    found.setdefault(self.evidence[id].fact, premises)
+        return found
+
+    def actions_of(self, node: Node) -> list[Action]:
+        """Its actions, less those that relied on a fact that has since fallen."""
+        return [action for action in node.actions if self.stands(action.premises)]
 
     def is_users(self, fact: Fact) -> bool:
         return any(evidence.quote.source.kind == USER for evidence in self.evidence_for(fact.id))

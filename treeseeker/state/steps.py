@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from treeseeker.state.facts import Assertion, Quote, Source
-from treeseeker.state.trees import Action, Intent, Lead
+from treeseeker.state.facts import Assertion, Computation, Quote, Source
+from treeseeker.state.trees import Acting, Action, Intent, Lead, Reach
 from treeseeker.state.usage import Usage
 from treeseeker.text.words import fingerprint
 
@@ -24,15 +24,14 @@ class Rating(BaseModel):
         return self.value + self.uncertainty - self.risk
 
 
-class Decision(BaseModel):
-    """One operation on one goal's tree. A judge offers several; code takes one."""
+class Decision(Acting):
+    """One operation on one goal's tree. The controller offers several; code takes one."""
 
     goal: str
     operation: Literal["exploit", "explore", "prune", "challenge", "renew"]
     node: str | None = None
     """The untried path to start, the leaf to prune, or the parent of the new step."""
     intent: Intent | None = None
-    action: Action | None = None
     premises: list[str] = []
     cue: str = ""
     """Why a pruned branch failed."""
@@ -48,6 +47,14 @@ class Excerpt(BaseModel):
     heading: str | None = None
     source: Source
     digest: str = ""
+    reader_version: int = 0
+    position: int | None = None
+    """The passage's place in its document, where that is known."""
+    computation: Computation | None = None
+    action: int = 0
+    """Which of the step's actions brought it."""
+    awaits: str = ""
+    """Where its document is owed a verdict: the mark that says it has had one."""
 
     def sentence(self, number: int) -> str:
         start, end = self.sentences[number]
@@ -70,11 +77,14 @@ class Excerpt(BaseModel):
             heading=self.heading,
             source=self.source,
             digest=self.digest,
+            reader_version=self.reader_version,
+            computation=self.computation,
         )
 
 
 class Finding(Assertion):
     quote: Quote
+    action: int = 0
 
 
 class Support(BaseModel):
@@ -86,6 +96,8 @@ class Support(BaseModel):
 
 class Proposal(Support):
     value: str
+    derivation: str | None = None
+    assumption: str = ""
 
 
 class Assessment(Support):
@@ -97,12 +109,17 @@ class Assessment(Support):
 
 
 class Reading(BaseModel):
-    """What a judge made of one step's passages."""
+    """What a reader made of one step's passages."""
 
     findings: list[Finding] = []
+    conflicts: list[Support] = []
+    """Each has two findings or facts that cannot both be true."""
     proposals: list[Proposal] = []
     assessments: list[Assessment] = []
-    list_is_whole: bool = True
+    is_done: bool = False
+    next: list[Action] = []
+    relies_on: Support = Field(default_factory=Support)
+    """What the next actions assume."""
     progress: str = ""
     uncertainty: str = ""
     read: list[str] = []
@@ -118,7 +135,13 @@ class Observation(BaseModel):
     depth: int = 0
     has_more: bool = False
     reading: Reading = Field(default_factory=Reading)
+    reach: Reach = Field(default_factory=Reach)
+    computed: dict[str, Quote] = {}
+    """The whole of each result that was computed, by its address."""
+    remarks: list[str] = []
+    """For the user."""
     error: str = ""
+    errors: list[str] = []
     search_is_down: bool = False
     usage: Usage = Field(default_factory=Usage)
     warnings: list[str] = []

@@ -1,10 +1,13 @@
 """A goal's search tree. First-level nodes are candidate paths, deeper ones are steps."""
 
-from typing import Literal
+import json
+from collections.abc import Iterable
+from typing import Any, Literal
+from urllib.parse import unquote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, field_validator, model_validator
 
-from treeseeker.text.words import tokens
+from treeseeker.text.words import clip, tokens, unique
 
 
 class Intent(BaseModel):
@@ -16,18 +19,61 @@ class Action(BaseModel):
     tool: str
     """Its name in `tools.actions`."""
     text: str = ""
-    """The query, or the words to look for in a page."""
+    """The query, the pattern, or the words to look for."""
     uri: str = ""
+    args: dict[str, Any] = {}
+    """What else its tool takes."""
+    premises: list[str] = []
+    """The facts that it relies on."""
+
+    @field_validator("tool")
+    @classmethod
+    def _from_format_1(cls, tool: str) -> str:
+        return "read" if tool in ("open", "find") else tool
 
     def repeats(self, other: "Action") -> bool:
-        if (self.tool, self.uri) != (other.tool, other.uri):
+        if (self.tool, self.uri, self.args) != (other.tool, other.uri, other.args):
             return False
-        return self.tool == "open" or set(tokens(self.text)) == set(tokens(other.text))
+        if self.tool in ("search", "read"):
+            return set(tokens(self.text)) == set(tokens(other.text))
+        return self.text == other.text
 
     def __str__(self) -> str:
-        if self.tool == "open":
-            return f"open {self.uri}"
-        return f'{self.tool} "{self.text}"' + f" in {self.uri}" * bool(self.uri)
+        words = [self.tool, self.text and f'"{self.text}"', self.uri and f"in {self.uri}"]
+        if not self.text:
+            words[2] = self.uri
+        for name, value in self.args.items():
+            words.append(f"{name}={json.dumps(value, ensure_ascii=False)}")
+        return " ".join(filter(None, words))
+
+
+def described(actions: Iterable[Action]) -> str:
+    return "; ".join(map(str, actions))
+
+
+class Acting(BaseModel):
+    """Something that holds the actions of one step, which run together."""
+
+    actions: list[Action] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, data: Any) -> Any:
+        """There a step had one `action`."""
+        if isinstance(data, dict) and data.get("action") and "actions" not in data:
+            return data | {"actions": [data["action"]]}
+        return data
+
+
+class Reach(BaseModel):
+    """How much of the user's documents a step covered."""
+
+    shown: list[str] = []
+    """The documents of which the model was shown some part."""
+    scanned: int = 0
+    unreadable: int = 0
+    not_reached: int = 0
+    """Matching documents or lines that the model was not shown, or gave no verdict on."""
 
 
 class Lead(BaseModel):
@@ -37,28 +83,45 @@ class Lead(BaseModel):
     title: str = ""
     origin: Literal["result", "link", "page", "question"]
 
+    def __str__(self) -> str:
+        """A web page goes with its address, and a file with its name unless its title says it."""
+        if self.uri.startswith("http"):
+            return f"{self.title} <{clip(self.uri, 120)}>".strip()
+        name = unquote(self.uri.rpartition("/")[2])
+        is_told = "#" in name or name.rpartition(".")[0] == self.title
+        return self.title if is_told and self.title else f"{self.title} ({name})".strip()
 
-class Node(BaseModel):
+
+class Node(Acting):
     id: str
     parent: str | None = None
     intent: Intent
-    action: Action | None = None
     status: Literal["untried", "live", "pruned", "withdrawn"] = "untried"
     round: int = 0
     premises: list[str] = []
-    """The facts that its action relied on."""
+    """The facts that the whole step relied on."""
     evidence: list[str] = []
     """What it found, and what a repair moved to it."""
+    rests_on: dict[str, list[str]] = {}
+    """Further premises of single pieces of its evidence, as of what it found about one member."""
     revisions: list[int] = []
     """Places in the run's list of revisions."""
 
     progress: str = ""
+    """The reader's summary of the branch so far."""
     uncertainty: str = ""
+    repairs_before: int = 0
+    """How many repairs the run had made when those two were written."""
+    next: list[Action] = []
+    """What its reader would do next."""
     failure: str = ""
     pruned_on: str | None = None
     """The fact that refuted this hypothesis. The branch lives again if that fact falls."""
     error: str = ""
-    """Why its action could not be carried out."""
+    """Why none of its actions could be carried out, or their results not read."""
+    errors: list[str] = []
+    """The same for each action."""
+    reach: Reach = Field(default_factory=Reach)
 
     trace: list[str] = []
     """The leaf trace: the start of each passage that it saw. Dropped once it has a child."""
@@ -72,7 +135,21 @@ class Node(BaseModel):
     has_more: bool = False
     """The user's own sources hold further results."""
     again: bool = False
-    """Its action is due once more, because the sources or the trust in them have changed."""
+    """It is due once more, because the sources or the trust in them have changed."""
+
+    @property
+    def failed_actions(self) -> list[Action]:
+        errors = self.errors if any(self.errors) else [self.error] * len(self.actions)
+        return [action for action, error in zip(self.actions, errors, strict=True) if error]
+
+    def take_over(self, old: Iterable[str], new: Iterable[str]) -> None:
+        """Hold the new evidence on the premises that the old evidence had here."""
+        premises = unique(id for evidence in old for id in self.rests_on.get(evidence, []))
+        for evidence in new:
+            self.evidence = unique([*self.evidence, evidence])
+            self.rests_on.pop(evidence, None)
+            if premises:
+                self.rests_on[evidence] = premises
 
 
 Tree = dict[str, Node]
@@ -108,7 +185,7 @@ def untried(tree: Tree) -> list[Node]:
 
 def taken(tree: Tree) -> list[Node]:
     """The steps made and not withdrawn, oldest first."""
-    made = [n for n in tree.values() if n.status in ("live", "pruned") and n.action and n.round]
+    made = [n for n in tree.values() if n.status in ("live", "pruned") and n.actions and n.round]
     return sorted(made, key=lambda node: node.round)
 
 

@@ -54,6 +54,11 @@ class Meter:
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
+    @property
+    def stop_reason(self) -> str | None:
+        """Time that a silent model used up is the model's fault, and not the budget's."""
+        return "model_failed" if self.model_hung and self.seconds_left <= 0 else self.ran_out
+
     def affords(self, tokens: int = 0, cost_usd: float = 0.0) -> bool:
         """Whether a call of at most this size fits. A refusal is noted in `ran_out`."""
         if self.usage.tokens + tokens > self.tokens:

@@ -1,7 +1,10 @@
 """Cuts documents down to the passages and links that bear on a query, wherever they lie."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import UTC, datetime
+from itertools import zip_longest
+
+from pydantic import BaseModel
 
 from treeseeker.state.facts import Source
 from treeseeker.state.steps import Excerpt
@@ -9,10 +12,8 @@ from treeseeker.state.trees import Lead
 from treeseeker.text.sentences import split_sentences
 from treeseeker.text.words import clip, fingerprint, most_relevant
 from treeseeker.tools.document import Document, Passage
+from treeseeker.tools.reading import READER_VERSION
 
-MAX_CHARACTERS = 6000
-"""Of passages, for one step."""
-MAX_EXCERPTS = 8
 _PER_RESULT = 2
 _MAX_LINKS = 5
 
@@ -20,32 +21,48 @@ PassageFilter = Callable[[Excerpt], Excerpt | None]
 """The part of an excerpt that is still worth reading."""
 
 
-def from_results(documents: Sequence[Document], query: str, wanted: PassageFilter) -> list[Excerpt]:
+class Limits(BaseModel):
+    """How much one action may show."""
+
+    characters: int = 6000
+    excerpts: int = 8
+    per_result: int = _PER_RESULT
+    rereads: int = 0
+    """The top results that are shown even if read before: the goal may now need more of them."""
+
+
+def by_turns(ranked: Sequence[Sequence[Excerpt]]) -> list[Excerpt]:
     """Each result's best passage in the order of the results, then each one's second best."""
-    ranked = [_best(document, query, wanted, _PER_RESULT) for document in documents]
-    turns = [found[turn] for turn in range(_PER_RESULT) for found in ranked if turn < len(found)]
-    return _fitting(turns)
+    return [excerpt for turn in zip_longest(*ranked) for excerpt in turn if excerpt]
+
+
+def from_results(documents: Sequence[Document], query: str, wanted: PassageFilter) -> list[Excerpt]:
+    ranked = [best_passages(document, query, wanted, _PER_RESULT) for document in documents]
+    return fitting(by_turns(ranked), Limits())
 
 
 def from_page(document: Document, query: str, wanted: PassageFilter) -> list[Excerpt]:
-    return _fitting(_best(document, query, wanted, MAX_EXCERPTS))
+    return fitting(best_passages(document, query, wanted, Limits().excerpts), Limits())
 
 
-def _best(document: Document, query: str, wanted: PassageFilter, limit: int) -> list[Excerpt]:
-    def text(passage: Passage) -> str:
-        return f"{passage.heading or ''} {passage.text}"
+def best_passages(
+    document: Document, query: str, wanted: PassageFilter, limit: int
+) -> list[Excerpt]:
+    def text(place: int) -> str:
+        return f"{passages[place].heading or ''} {passages[place].text}"
 
-    found: list[Excerpt] = []
-    for passage in most_relevant(query, document.passages, text, len(document.passages)):
-        if excerpt := wanted(_excerpt(document, passage)):
+    passages, found = document.passages, list[Excerpt]()
+    for place in most_relevant(query, range(len(passages)), text, len(passages)):
+        # A result that holds part of its document may still know where each passage stands.
+        position = getattr(passages[place], "position", place if document.whole else None)
+        if excerpt := wanted(excerpt_of(document, passages[place], position)):
             found.append(excerpt)
         if len(found) == limit:
             break
     return found
 
 
-def _excerpt(document: Document, passage: Passage) -> Excerpt:
-    text = passage.text[:MAX_CHARACTERS]
+def excerpt_of(document: Document, passage: Passage, position: int | None) -> Excerpt:
     source = Source(
         kind=document.kind,
         uri=document.uri,
@@ -54,35 +71,38 @@ def _excerpt(document: Document, passage: Passage) -> Excerpt:
         published=document.published,
         retrieved=document.retrieved or datetime.now(UTC).isoformat(timespec="seconds"),
         metadata=document.metadata,
+        ocr=passage.ocr,
     )
     return Excerpt(
-        text=text,
-        sentences=split_sentences(text),
+        text=passage.text,
+        sentences=split_sentences(passage.text),
         heading=passage.heading and clip(passage.heading, 200),
         source=source,
         digest=document.digest,
+        reader_version=READER_VERSION,
+        position=position,
     )
 
 
-def _fitting(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
-    """As many as fit, and a text that is hosted in several places once."""
+def fitting(excerpts: Sequence[Excerpt], limits: Limits) -> list[Excerpt]:
+    """The first and as many more as fit, and a text that is hosted in several places once."""
     kept: dict[str, Excerpt] = {}
-    room = MAX_CHARACTERS
+    left = limits.characters
     for excerpt in excerpts:
         key = fingerprint(excerpt.text)
-        if key not in kept and len(excerpt.text) <= room and len(kept) < MAX_EXCERPTS:
+        if key not in kept and (len(excerpt.text) <= left or not kept):
             kept[key] = excerpt
-            room -= len(excerpt.text)
-    return list(kept.values())
+            left -= len(excerpt.text)
+    return list(kept.values())[: limits.excerpts]
 
 
-def result_leads(documents: Sequence[Document]) -> list[Lead]:
+def result_leads(documents: Sequence[Document], left_out: Collection[str] = ()) -> list[Lead]:
     """The results that hold more than was shown of them."""
     return [
-        Lead(uri=document.uri, title=clip(document.title, 120), origin="result")
-        for document in documents
-        if document.kind != "retriever"
-        and (not document.whole or len(document.passages) > _PER_RESULT)
+        Lead(uri=d.uri, title=clip(d.title, 120), origin="result")
+        for d in documents
+        if d.kind != "retriever"
+        and (not d.whole or len(d.passages) > _PER_RESULT or d.uri in left_out)
     ]
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import copy
+import re
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,15 @@ from treeseeker.settings import Settings
 from treeseeker.state.goals import Where
 from treeseeker.state.jobs import ListedFile
 from treeseeker.tools.cache import Cache
+from treeseeker.tools.collection import (
+    Admits,
+    ExtraTables,
+    QueryError,
+    QueryResult,
+    ScanRequest,
+    ScanResult,
+    TableInfo,
+)
 from treeseeker.tools.document import Document, Found
 from treeseeker.tools.search.backend import Backend
 from treeseeker.tools.search.engine import Engine, SearchProvider
@@ -74,6 +85,44 @@ class Toolbox:
 
     async def file_count(self) -> int:
         return await self._local.file_count() if self._local else 0
+
+    @property
+    def has_documents(self) -> bool:
+        return self._local is not None
+
+    @property
+    def documents(self) -> LocalDocuments:
+        if self._local is None:
+            raise QueryError("this tool works on the user's own documents, and there are none")
+        return self._local
+
+    async def scan(self, request: ScanRequest) -> ScanResult:
+        return await self.documents.scan(replace(request, admits=self._admits(request.admits)))
+
+    async def tables(self, admits: Admits | None = None) -> list[TableInfo]:
+        return await self.documents.tables(self._admits(admits))
+
+    async def query(
+        self, sql: str, extra: ExtraTables, admits: Admits | None, limit: int
+    ) -> QueryResult:
+        return await self.documents.query(sql, extra, self._admits(admits), limit)
+
+    def _admits(self, own: Admits | None) -> Admits | None:
+        """The operator's filters hold for a scan or a query as they do for a search."""
+        if not self._filters:
+            return own
+        return lambda document: self._filters.admits(document) and (not own or own(document))
+
+    async def named(self, name: str) -> str:
+        """The address of the user's document with this file name or title."""
+        words = r"\W*".join(re.findall(r"\w+", name))
+        for names in (rf"^\W*{words}\W*(\.\w+)?$", words) if words else ():
+            found = (await self.scan(ScanRequest(r"\S", names=names, limit=0))).documents
+            if len(found) == 1:
+                return found[0].uri
+            if found:
+                raise QueryError(f"{len(found)} documents are called {name!r}: search or scan")
+        raise QueryError(f"no document is called {name!r}")
 
     def outgoing(self, query: str) -> str:
         """The query as the engine will get it. `search` takes either form."""

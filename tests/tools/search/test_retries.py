@@ -5,7 +5,8 @@ import pytest
 
 from treeseeker.errors import SearchError
 from treeseeker.tools.search import retries
-from treeseeker.tools.search.retries import Pace, TransientError, retry_after
+from treeseeker.tools.search.retries import Pace, TransientError
+from treeseeker.tools.web.retry_after import retry_after
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from treeseeker.evaluation.baselines.compact import CompactPrompts
 from treeseeker.evaluation.baselines.full import FullPrompts
 from treeseeker.evaluation.baselines.prompt_set import Move, PromptSet, Report, Turn
 from treeseeker.evaluation.baselines.run import BaselineRun
-from treeseeker.nodes.treesearch.tree_view import MAX_TRIED
+from treeseeker.nodes.treesearch.tree_view import MAX_STEPS
 
 
 async def single_shot(baseline: BaselineRun) -> Turn | None:
@@ -53,7 +53,7 @@ async def rolling_report(baseline: BaselineRun) -> Turn | None:
             return turn
         result = await baseline.act(move)
         sources = {page: baseline.title(page) for page in move.sources or []}
-        report = Report(move.notes, sources, [str(a) for a in baseline.tried[-MAX_TRIED:]])
+        report = Report(move.notes, sources, [str(a) for a in baseline.tried[-MAX_STEPS:]])
     return await _conclude(baseline, prompts.rolling_report(topic, report, result))
 
 

@@ -29,7 +29,7 @@ from treeseeker.text.urls import strip_urls
 from treeseeker.text.values import states
 from treeseeker.text.words import clip
 from treeseeker.tools import passage_ranking
-from treeseeker.tools.actions import RESULTS
+from treeseeker.tools.actions.search import RESULTS
 from treeseeker.tools.toolbox import Toolbox
 
 _NO_ANSWER = ("", "unknown")
@@ -85,11 +85,12 @@ class BaselineRun:
             self.run.log("refused", action=str(action))
             return ToolResult(remark="That was tried already.")
         self._refusals = 0
+        focus = action.text if move.action == "find" else f"{self.run.question} {action.text}"
         self.run.log("decision", action=action.model_dump())
         with metered(self.run, "search") as meter:
             try:
                 async with asyncio.timeout(meter.seconds_left):
-                    return await self._look(action, meter, skip_seen)
+                    return await self._look(action, focus, meter, skip_seen)
             except TimeoutError:
                 meter.ran_out, remark = "max_seconds", "The time ran out."
             except SearchError as error:
@@ -102,8 +103,7 @@ class BaselineRun:
             meter.warnings.append(remark)
         return ToolResult(remark=remark)
 
-    async def _look(self, action: Action, meter: Meter, skip_seen: bool) -> ToolResult:
-        focus = action.text if action.tool == "find" else f"{self.run.question} {action.text}"
+    async def _look(self, action: Action, focus: str, meter: Meter, skip_seen: bool) -> ToolResult:
         seen = {(shown.source.uri, shown.text) for shown in self._shown} if skip_seen else set()
 
         def wanted(excerpt: Excerpt) -> Excerpt | None:

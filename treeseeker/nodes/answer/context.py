@@ -9,9 +9,9 @@ from treeseeker.state.run import Run
 from treeseeker.state.views import GoalOutcome, SupportedFact, goal_outcome, supported_fact
 from treeseeker.text.words import fingerprint, most_relevant, unique
 
-MAX_ANSWER_FACTS = 40
+_SEND_BACKS = 1
 _OTHER_FACTS = 8
-_MAX_GOALS = 24
+_OTHERS_WITHOUT_ANSWER = 30
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,11 @@ class AnswerContext:
     disputes: list[list[str]]
     is_plural: bool
     """Whether `final` has the members of one list, and not rivals."""
+    may_send_back: bool = False
+
+    @property
+    def is_explanation(self) -> bool:
+        return any(goal.kind == "findings" and not goal.for_writer for goal, _ in self.final)
 
     @property
     def derived(self) -> list[Answer]:
@@ -36,23 +41,25 @@ class AnswerContext:
 def answer_context(run: Run) -> AnswerContext:
     current = {goal.id for goal in plan.current(run)}
     heads = [run.goals[AS_ASKED], *(goal for goal in plan.planned(run) if goal.id in current)]
-    goals = [g for head in heads for g in plan.family(run, head) if g.case][-_MAX_GOALS:]
+    goals = [g for head in heads for g in plan.family(run, head) if g.case]
     ids = [fact.id for fact in plan.support(run)]
     ids += [id for goal in goals for answer in goal.answers for id in answer.facts]
     ids += [id for d in run.open_disputes() if set(d.facts) & set(ids) for id in d.facts]
-    rest = [fact for fact in run.active_facts() if fact.id not in ids]
-    ids += [f.id for f in most_relevant(run.topic, rest, lambda f: f.statement, _OTHER_FACTS)]
-    ids = unique(ids)[:MAX_ANSWER_FACTS]
+    used, final = set(ids), plan.final_answers(run)
+    rest = [fact for fact in run.active_facts() if fact.id not in used and fact.value != "no"]
+    limit = _OTHER_FACTS if final else _OTHERS_WITHOUT_ANSWER
+    ids += [fact.id for fact in most_relevant(run.topic, rest, lambda f: f.statement, limit)]
+    ids = unique(ids)
     is_unplanned = not plan.newly_planned(run) and bool(run.goals[AS_ASKED].answers)
-    final = plan.final_answers(run)
     return AnswerContext(
         question=run.topic,
         today=run.today,
-        goals=[goal_outcome(goal, goal.answers) for goal in goals],
+        goals=[goal_outcome(run, goal, goal.answers) for goal in goals],
         facts=[supported_fact(run, run.facts[id]) for id in ids],
         final=final,
         is_whole=plan.is_complete(run) or is_unplanned,
-        disputes=[d.facts for d in run.open_disputes() if set(d.facts) <= set(ids)][-6:],
+        disputes=[d.facts for d in run.open_disputes() if set(d.facts) <= set(ids)],
+        may_send_back=not run.stop_reason and run.send_backs < min(run.budget.replans, _SEND_BACKS),
         is_plural=bool(final) and plan.is_plural(run, final[0][0]),
     )
 
@@ -71,7 +78,8 @@ def plain_draft(context: AnswerContext) -> Draft:
     """The goals' own answers, with one claim for each fact or derivation behind them."""
     facts = {item.fact.id: item for item in context.facts}
     taken = context.final if context.is_plural and not context.disputes else context.final[:1]
-    ids = [id for goal, answer in taken for id in goal.grounds + answer.facts]
+    told = context.final if context.is_explanation else taken
+    ids = [id for goal, answer in told for id in goal.grounds + answer.facts]
     ids = ids or [id for goal in context.goals for answer in goal.answers for id in answer.facts]
     claims = [
         DraftClaim(text=facts[id].fact.statement, facts=[id]) for id in unique(ids) if id in facts
@@ -84,7 +92,8 @@ def plain_draft(context: AnswerContext) -> Draft:
     answer = ", ".join(unique(answer.value for _, answer in taken)) or None
     return Draft(
         answer=answer,
-        is_whole=context.is_whole,
+        is_whole=context.is_whole and not context.is_explanation,
+        is_list=len(taken) > 1,
         claims=claims,
         assumptions=_choices_made(context, set(ids)),
     )
@@ -95,7 +104,7 @@ def _choices_made(context: AnswerContext, used: set[str]) -> list[str]:
     titles = {item.fact.id: item.quotes[0].source.title for item in context.facts}
     disputed = {id for dispute in context.disputes for id in dispute}
     notes = []
-    for goal in context.goals:
+    for goal in [goal for goal in context.goals if goal.kind != "findings"]:
         shown: dict[bool, list[str]] = {True: [], False: []}
         for answer in goal.answers:
             if not disputed & set(answer.facts) and not answer.derivation:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.answer.context import answer_context, basis, verbatim_draft
@@ -9,27 +10,36 @@ from treeseeker.nodes.asking import Topic, ask, topic_of
 from treeseeker.nodes.deps import Deps, metered
 from treeseeker.prompts.template import not_each_once
 from treeseeker.prompts.verify import VERIFY, VerifyReply
+from treeseeker.state.budget import CHARACTERS_A_TOKEN
 from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.facts import Quote
 from treeseeker.state.run import Run
 from treeseeker.state.usage import Meter
-from treeseeker.state.views import supported_fact
+from treeseeker.state.views import assumed, origin_of
 from treeseeker.text.names import is_grounded
 from treeseeker.text.numbers import numbers_occur
 from treeseeker.text.urls import urls_in
 from treeseeker.text.values import states
 from treeseeker.text.words import tokens
 
+_CLAIMS_AT_ONCE = 100
+
 
 @dataclass(frozen=True)
 class Cited:
     claim: DraftClaim
     quotes: list[Quote]
+    assumed: str = ""
+    """The assumptions of the likely facts that it cites."""
+
+    @property
+    def quoted(self) -> str:
+        labelled = [f"{quote.labelled}\n{quote.source.published or ''}" for quote in self.quotes]
+        return "\n".join([*labelled, self.claim.derivation or ""])
 
     @property
     def source(self) -> str:
-        labelled = [f"{quote.labelled}\n{quote.source.published or ''}" for quote in self.quotes]
-        return "\n".join([*labelled, self.claim.derivation or ""])
+        return f"{self.quoted}\n{self.assumed}"
 
     @property
     def is_grounded(self) -> bool:
@@ -65,7 +75,7 @@ async def verify_answer(run: Run, draft: Draft, deps: Deps) -> Draft:
         entailment = verdicts
     for item, entailed in zip(grounded, entailment.claims, strict=True):
         item.claim.verified = entailed
-    shown = _checked(draft, cited, answer_follows=entailment.answer)
+    shown = _checked(run, draft, cited, answer_follows=entailment.answer)
     if draft.answer and not shown.answer:
         if not is_supported(draft.answer, cited) and len(grounded) < len(cited):
             # The writer garbled a name or a number. What the goals found may still be right.
@@ -80,39 +90,71 @@ async def verify_answer(run: Run, draft: Draft, deps: Deps) -> Draft:
 async def entails(
     model: Model, topic: Topic, draft: Draft, claims: Sequence[Cited], meter: Meter
 ) -> Entailment | None:
-    """None where the check could not be made."""
+    """In as many calls as it takes to show every quote. None where the check could not be made."""
+    batches: list[list[Cited]] = []
+    left, shown = 0, set[str]()
+    for cited in claims:
+        size = len(cited.claim.text) + sum(len(q.text) for q in cited.quotes if q.text not in shown)
+        if size > left or len(batches[-1]) == _CLAIMS_AT_ONCE:
+            batches.append([])
+            left, shown = model.reading_tokens * CHARACTERS_A_TOKEN, set()
+        batches[-1].append(cited)
+        left -= size
+        shown.update(quote.text for quote in cited.quotes)
+    if len(batches) > 1:  # No one call sees all that the answer rests on.
+        draft = draft.model_copy(update={"is_whole": False})
+    verdicts, follows = [], True
+    for batch in batches:
+        if (reply := await _ask(model, topic, draft, batch, meter)) is None:
+            return None
+        verdicts += [verdict.entailed for verdict in sorted(reply.claims, key=lambda v: v.claim)]
+        follows = follows and reply.answer_follows
+    return Entailment(verdicts, follows)
+
+
+async def _ask(
+    model: Model, topic: Topic, draft: Draft, claims: Sequence[Cited], meter: Meter
+) -> VerifyReply | None:
+    """A quote that several claims cite is shown once."""
+    keys = [[(origin_of(quote), quote.text) for quote in cited.quotes] for cited in claims]
+    number = {key: n for n, key in enumerate(dict.fromkeys(chain(*keys)), start=1)}
+    quotes: dict[str, list[tuple[int, str]]] = {}
+    for (origin, text), n in number.items():
+        quotes.setdefault(origin, []).append((n, text))
+    numbered = [
+        (c, sorted({number[key] for key in own})) for c, own in zip(claims, keys, strict=True)
+    ]
 
     def check(reply: VerifyReply) -> str | None:
-        return not_each_once("claim", [v.claim for v in reply.claims], claims)
+        return not_each_once("claim", [verdict.claim for verdict in reply.claims], claims)
 
-    messages = VERIFY(**vars(topic), draft=draft, claims=claims)
-    request = Request("verify", VerifyReply, messages, 60 + 20 * len(claims), check)
-    reply = await ask(model, request, meter)
-    if reply is None:
-        return None
-    verdicts = sorted(reply.claims, key=lambda verdict: verdict.claim)
-    return Entailment([verdict.entailed for verdict in verdicts], reply.answer_follows)
+    messages = VERIFY(**vars(topic), draft=draft, quotes=quotes, claims=numbered)
+    return await ask(
+        model, Request("verify", VerifyReply, messages, 60 + 20 * len(claims), check), meter
+    )
 
 
 def cite(run: Run, draft: Draft) -> list[Cited]:
     """The claims that cite active facts, less any with an address that no quote has."""
     found = [
-        Cited(claim, [q for id in claim.facts for q in supported_fact(run, run.facts[id]).quotes])
+        Cited(
+            claim,
+            [evidence.quote for id in claim.facts for evidence in run.evidence_for(id)],
+            " ".join(filter(None, (assumed(run.facts[id]) for id in claim.facts))),
+        )
         for claim in draft.claims
         if claim.facts and run.stands(claim.facts)
     ]
-    return [c for c in found if all(address in c.source for address in urls_in(c.claim.text))]
+    return [c for c in found if all(address in c.quoted for address in urls_in(c.claim.text))]
 
 
 def is_supported(answer: str, claims: list[Cited]) -> bool:
-    """Whether verified claims hold every name and number of the answer."""
-    source = "\n".join(cited.source for cited in claims if cited.claim.verified)
-    is_a_sentence = len(tokens(answer)) > 4 or tokens(answer)[:1] in (("yes",), ("no",))
+    """Whether the quotes of verified claims hold every name and number of the answer."""
+    source = "\n".join(cited.quoted for cited in claims if cited.claim.verified)
+    is_a_sentence = len(tokens(answer)) > 4 or tokens(answer)[:1] in (("yes",), ("no",), ("none",))
+    words = answer.partition(" ")[2] if is_a_sentence else answer
     return bool(source) and (
-        states(source, answer)
-        or is_grounded(
-            answer.partition(" ")[2] if is_a_sentence else answer, source, is_sentence=False
-        )
+        states(source, answer) or is_grounded(words, source, is_sentence=False)
     )
 
 
@@ -124,17 +166,23 @@ def faithful(translation: str | None, original: str | None) -> str | None:
     return translation if known and numbers_occur(translation, original) else None
 
 
-def _checked(draft: Draft, claims: list[Cited], *, answer_follows: bool) -> Draft:
+def _checked(run: Run, draft: Draft, claims: list[Cited], *, answer_follows: bool) -> Draft:
     """The draft as it may be shown: with no answer that its verified claims do not bear out."""
-    answer = draft.answer
+    answer, is_whole = draft.answer, draft.is_whole
+    if answer and draft.is_list and not is_supported(answer, claims):
+        kept = [member for member in answer.split(", ") if is_supported(member, claims)]
+        if kept:
+            lost = answer.count(", ") + 1 - len(kept)
+            run.warn(f"{lost} of the members are left out, because their claims were not verified.")
+        answer, is_whole = ", ".join(kept), False
     if not (answer and answer_follows and is_supported(answer, claims)):
         answer = None
     for cited in claims:
         cited.claim.translation = faithful(cited.claim.translation, cited.claim.text)
     return Draft(
         answer=answer,
-        translation=faithful(draft.translation, answer),
-        is_whole=draft.is_whole,
+        translation=faithful(draft.translation, answer) if answer == draft.answer else None,
+        is_whole=is_whole,
         claims=[cited.claim for cited in claims],
         assumptions=draft.assumptions if answer else [],
     )

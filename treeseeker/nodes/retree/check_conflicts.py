@@ -1,23 +1,21 @@
-"""Compare the round's new facts with what is known, and propose conflicts."""
+"""Propose conflicts: those that the reader flagged, and new facts that code pairs with others.
+
+A pair has the same entity and attribute, and values that exclude each other. It needs no model.
+"""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import Topic, ask, topic_of
-from treeseeker.nodes.deps import Deps, metered
-from treeseeker.prompts.conflicts import PROPOSE, ProposeReply
-from treeseeker.prompts.template import out_of_range
+from treeseeker.nodes.deps import Deps
 from treeseeker.state.facts import Fact
 from treeseeker.state.run import Run
-from treeseeker.state.usage import Meter
 from treeseeker.state.views import SupportedFact, supported_fact
 from treeseeker.text.countries import country
 from treeseeker.text.values import compatible, same_value, states
-from treeseeker.text.words import coverage, same_words, terms, tokens, unique, within
+from treeseeker.text.words import same_words, terms, tokens, unique, within
 
-MAX_PAIRS = 10
+_MAX_RIVALS = 6
+"""An attribute with more values than these is one that has many, and they do not conflict."""
 _QUALIFIER = re.compile(r"\((.+?)\)\s*$")
 FactPair = tuple[Fact, Fact]
 
@@ -30,49 +28,50 @@ class ConflictPair:
 
 
 async def check_conflicts(run: Run, deps: Deps) -> Run:
-    suspects = disputes_to_revisit(run)
+    pairs = disputes_to_revisit(run)
     # Where each source speaks for itself, a difference is the finding and both values stay.
-    if deps.job(run).rules.fact_scope == "run" and (pairs := pairs_to_compare(run)):
-        with metered(run, "check") as meter:
-            shown = [conflict_pair(run, pair) for pair in pairs]
-            places = await deps.use(propose_conflicts)(deps.model, topic_of(run), shown, meter)
-        suspects = [pairs[place] for place in places] + suspects
+    if deps.job(run).rules.fact_scope == "run":
+        flagged = (sorted(ids, key=lambda id: int(id[1:])) for ids in run.suspects)
+        settled = [dispute.facts for dispute in run.disputes]
+        pairs += [(run.facts[a], run.facts[b]) for a, b in flagged if [a, b] not in settled]
+        pairs += [p for p in pairs_to_compare(run) if deps.use(is_suspect)(conflict_pair(run, p))]
     run.fresh = []
-    run.suspects = [(a.id, b.id) for a, b in suspects[:MAX_PAIRS]]
+    run.suspects = list(dict.fromkeys((a.id, b.id) for a, b in pairs))
     return run
 
 
 def pairs_to_compare(run: Run) -> list[FactPair]:
-    """This round's new facts, each with those that could be about the same thing."""
-    active = run.active_facts()
-    new = {fact.id for fact in active if fact.evidence[0] in run.fresh}
-    pairs = [
-        (earlier, fact)
-        for place, fact in enumerate(active)
-        if fact.id in new
-        for earlier in active[:place]
-        if _could_conflict(run, earlier, fact)
-    ]
-    pairs.sort(key=lambda pair: (not pair[0].same_subject(pair[1]), -_likeness(*pair)))
-    return pairs[:MAX_PAIRS]
+    """This round's new facts, each with earlier ones on the same attribute of the same thing."""
+    lists = (goal for goal in run.goals.values() if goal.kind == "list")
+    sets = [{id for a in g.answers + g.proposals for id in a.facts} for g in lists]
+    active, fresh, pairs = run.active_facts(), set(run.fresh), []
+    for place, fact in enumerate(active):
+        if fact.evidence[0] not in fresh:
+            continue
+        rivals = [other for other in active[:place] if _could_conflict(run, other, fact)]
+        is_member = any(fact.id in ids for ids in sets)
+        rivals = [r for r in rivals if not (is_member and any(r.id in ids for ids in sets))]
+        if len(rivals) <= _MAX_RIVALS:
+            pairs += [(rival, fact) for rival in rivals]
+    return pairs
 
 
 def _could_conflict(run: Run, a: Fact, b: Fact) -> bool:
-    if _documents(run, a) & _documents(run, b):
-        return False  # One document that gives both values means both.
-    if within(a.entity, b.entity):
-        return not same_value(a.value, b.value)
-    # "A directed the film" against "the film's director is B".
-    is_inverse = within(a.entity, b.value) != within(a.value, b.entity)
-    return bool(terms(a.attribute) & terms(b.attribute)) and is_inverse
+    first, second = terms(a.attribute), terms(b.attribute)
+    if not (first <= second or second <= first) or not within(a.entity, b.entity):
+        return False
+    # One document that gives both values means both.
+    return not same_value(a.value, b.value) and not _documents(run, a) & _documents(run, b)
+
+
+def is_suspect(pair: ConflictPair) -> bool:
+    """Passages that were kept as they stand have no values to compare."""
+    return not any(side.fact.is_extract for side in pair.sides) and values_conflict(pair)
 
 
 def _documents(run: Run, fact: Fact) -> set[tuple[str, str]]:
-    return {(e.quote.source.uri, e.quote.digest) for e in run.evidence_for(fact.id)}
-
-
-def _likeness(a: Fact, b: Fact) -> float:
-    return coverage(a.attribute, b.attribute) + coverage(a.statement, b.statement)
+    quotes = (evidence.quote for evidence in run.evidence_for(fact.id))
+    return {(q.source.uri, "" if q.computation else q.digest) for q in quotes}
 
 
 def disputes_to_revisit(run: Run) -> list[FactPair]:
@@ -86,25 +85,10 @@ def conflict_pair(run: Run, pair: FactPair) -> ConflictPair:
     return ConflictPair((supported_fact(run, pair[0]), supported_fact(run, pair[1])))
 
 
-async def propose_conflicts(
-    model: Model, topic: Topic, pairs: Sequence[ConflictPair], meter: Meter
-) -> list[int]:
-    """The places of the pairs that seem to conflict."""
-
-    def check(reply: ProposeReply) -> str | None:
-        return out_of_range({"pair": (reply.conflicts, len(pairs))})
-
-    messages = PROPOSE(today=topic.today, pairs=pairs)
-    reply = await ask(model, Request("propose", ProposeReply, messages, 100, check), meter)
-    if reply is None:
-        return [place for place, pair in enumerate(pairs) if values_conflict(pair)]
-    return sorted({number - 1 for number in reply.conflicts})
-
-
 def values_conflict(pair: ConflictPair) -> bool:
     """Whether one question about one thing got two answers that exclude each other."""
     a, b = pair.sides
-    if not a.fact.same_subject(b.fact) or compatible(a.fact.value, b.fact.value):
+    if compatible(a.fact.value, b.fact.value):
         return False
     if (name := country(a.fact.value)) and name == country(b.fact.value):
         return False

@@ -8,12 +8,14 @@ from treeseeker.nodes.asking import Topic, ask, topic_of
 from treeseeker.nodes.deps import Deps, metered
 from treeseeker.nodes.retree.check_conflicts import ConflictPair, FactPair, conflict_pair
 from treeseeker.nodes.treemem import summaries
-from treeseeker.prompts.conflicts import CONFIRM, ConfirmReply
+from treeseeker.prompts.confirm_conflicts import CONFIRM, ConfirmReply
 from treeseeker.prompts.template import not_each_once
 from treeseeker.state.facts import Correction, Fact, FactDispute
 from treeseeker.state.run import Run
 from treeseeker.state.usage import Meter
 from treeseeker.text.words import clip
+
+_AT_ONCE = 10
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,11 @@ async def confirm_conflicts(run: Run, deps: Deps) -> Run:
     verdicts = [verdict for verdict in stated if verdict]
     unsettled = [pair for pair, verdict in zip(pairs, stated, strict=True) if not verdict]
     shown = [pair_in_context(run, pair) for pair in unsettled]
-    with metered(run, "check") as meter:
-        rule = deps.use(rule_on)
-        rulings = await rule(deps.model, topic_of(run), shown, meter) if shown else []
+    rulings: list[Ruling | None] = []
+    for start in range(0, len(shown), _AT_ONCE):
+        with metered(run, "check") as meter:
+            chunk = shown[start : start + _AT_ONCE]
+            rulings += await deps.use(rule_on)(deps.model, topic_of(run), chunk, meter)
     for pair in pairs:
         forget(run, pair)
     for pair, ruling in zip(unsettled, rulings, strict=True):

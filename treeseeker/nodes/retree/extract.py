@@ -1,160 +1,141 @@
-"""Evidence binding: the model points at sentences, and code copies the quote and its source.
-
-A fact whose value is not in its quote is dropped. The same call proposes the goal's answer.
-"""
+"""Read a step's passages for facts. The same call proposes each goal's answer or next actions."""
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
 
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import ask
+from treeseeker.nodes.asking import ask, first_time_only, tools_for
 from treeseeker.nodes.deps import Deps
-from treeseeker.nodes.treesearch.step import Step, StepView
-from treeseeker.prompts.extract import EXTRACT, MAX_FACTS, Backing, ExtractReply
-from treeseeker.prompts.template import out_of_range
-from treeseeker.state.facts import Assertion, Quote
-from treeseeker.state.steps import Assessment, Excerpt, Finding, Proposal, Reading
+from treeseeker.nodes.retree.numbering import Numbering
+from treeseeker.nodes.retree.proposals import Bound, ReadingBuilder, answer_fault
+from treeseeker.nodes.treesearch.step import Step, StepView, Task
+from treeseeker.prompts.extract import EXTRACT, ConstraintCheck, ExtractReply, ProposedAnswer
+from treeseeker.prompts.template import not_each_once, out_of_range
+from treeseeker.state.steps import Decision, Excerpt, Observation, Reading, Support
 from treeseeker.state.usage import Meter
-from treeseeker.text.names import is_grounded
-from treeseeker.text.values import members, states
-from treeseeker.text.words import clip, tokens
-
-_MAX_ANSWERS = 40
-_MAX_QUOTE = 1500
+from treeseeker.text.words import unique
+from treeseeker.tools.actions.registry import actions_fault
 
 
 async def extract(step: Step, deps: Deps) -> Step:
-    if step.excerpts:
-        with step.metered() as meter:
-            step.observation.reading = await deps.use(read_passages)(
-                deps.model, step.view, step.excerpts, meter
-            )
-        if (meter.failed or meter.ran_out) and not step.observation.reading.findings:
-            step.observation.error = "its passages could not be read"
-    step.excerpts = []
+    if tasks := [task for task in step.tasks if task.needs_reader]:
+        with step.metered(tasks) as meter:
+            readings = await deps.use(read_passages)(deps.model, tasks, meter)
+        for task, reading in zip(tasks, readings, strict=True):
+            task.observation.reading = reading
+            if (meter.failed or meter.ran_out) and not reading.findings:
+                task.observation.error = "its passages could not be read"
+            _count_verdicts(task)
     return step
 
 
-async def read_passages(
-    model: Model, view: StepView, excerpts: Sequence[Excerpt], meter: Meter
-) -> Reading:
-    shown = excerpts
+def _count_verdicts(task: Task) -> None:
+    """A document of a sweep that got no verdict is due again."""
+    seen = task.observation
+    judged = {finding.quote.source.uri for finding in seen.reading.findings}
+    skipped = {e.awaits for e in task.excerpts if e.awaits and e.source.uri not in judged}
+    seen.seen = [mark for mark in seen.seen if mark not in skipped]
+    seen.reach.not_reached += len(skipped)
+    seen.has_more = seen.has_more or bool(skipped)
+    if seen.has_more and seen.reach.scanned:
+        seen.reading.is_done = False
 
-    def request(count: int) -> Request[ExtractReply] | None:
+
+async def read_alone(deps: Deps, view: StepView, excerpts: list[Excerpt], meter: Meter) -> Reading:
+    """A reading outside any round, of passages that are already at hand."""
+    observation = Observation(decision=Decision(goal="", operation="renew"))
+    task = Task(view=view, observation=observation, excerpts=excerpts)
+    [reading] = await deps.use(read_passages)(deps.model, [task], meter)
+    return reading
+
+
+async def read_passages(model: Model, tasks: Sequence[Task], meter: Meter) -> list[Reading]:
+    goals = [task for task in tasks if not task.view.challenged]
+    actions = (action for task in tasks for action in task.observation.decision.actions)
+    told = {
+        "view": tasks[0].view,
+        "goals": goals,
+        "kinds": {task.view.kind for task in goals},
+        "asked_of_each": [action.text for action in actions if action.tool == "each"],
+        **(tools_for(tasks[0].view.collection) if goals else {"tools": {}, "tables": []}),
+    }
+    shown = Numbering(tasks)
+
+    def request(share: float) -> Request[ExtractReply]:
         nonlocal shown
-        if not count:
-            return None
-        shown = excerpts[:count]
-        messages, check = EXTRACT(view=view, excerpts=shown), partial(_fault, view, shown)
-        return Request("extract", ExtractReply, messages, 1000, check, lambda: request(count // 2))
-
-    first = request(len(excerpts))
-    reply = await ask(model, first, meter) if first else None
-    return _reading(reply, view, shown) if reply else Reading()
-
-
-def _fault(view: StepView, excerpts: Sequence[Excerpt], reply: ExtractReply) -> str | None:
-    backings: list[Backing] = [*reply.answers, *reply.checks]
-    fault = out_of_range(
-        {
-            "passage": ([fact.passage for fact in reply.facts], len(excerpts)),
-            "new fact": ([n for b in backings for n in b.new_facts], len(reply.facts)),
-            "known fact": ([n for b in backings for n in b.known_facts], len(view.facts)),
-            "constraint": ([check.constraint for check in reply.checks], len(view.constraints)),
-        }
-    )
-    for fact in [] if fault else reply.facts:
-        used = [fact.first_sentence, fact.last_sentence]
-        if wrong := out_of_range({"sentence": (used, len(excerpts[fact.passage - 1].sentences))}):
-            return f"in passage {fact.passage}, {wrong}"
-    return fault
-
-
-def _reading(reply: ExtractReply, view: StepView, excerpts: Sequence[Excerpt]) -> Reading:
-    result = Reading(
-        list_is_whole=reply.list_is_whole,
-        progress=clip(reply.progress, 200),
-        uncertainty=clip(reply.uncertainty, 200),
-        read=[excerpt.mark(view.goal) for excerpt in excerpts],
-    )
-    place: dict[int, int] = {}
-    for number, fact in enumerate(reply.facts[:MAX_FACTS], start=1):
-        said = Assertion(**fact.model_dump(include=set(Assertion.model_fields)))
-        span = fact.first_sentence - 1, fact.last_sentence - 1
-        if finding := bind(excerpts[fact.passage - 1], *span, said):
-            place[number] = len(result.findings)
-            result.findings.append(finding)
-
-    def support(backing: Backing) -> dict[str, list[int] | list[str]]:
-        """Nothing at all, where a fact that it needs was not in its passage."""
-        if not set(backing.new_facts) <= place.keys():
-            return {}
-        known = [view.facts[number - 1].id for number in backing.known_facts]
-        return {"findings": [place[number] for number in backing.new_facts], "facts": known}
-
-    result.proposals = [
-        Proposal.model_validate({"value": clip(answer.value, 400), **support(answer)})
-        for answer in reply.answers[:_MAX_ANSWERS]
-    ]
-    text = "\n".join(f"{e.source.title}\n{e.text}" for e in excerpts)
-    named = "\n".join(
-        [text, *(row.name for row in view.candidates), *(f.statement for f in view.facts)]
-    )
-    result.assessments = [
-        Assessment.model_validate(
-            {
-                "candidate": clip(check.candidate, 120),
-                "constraint": check.constraint - 1,
-                "holds": check.holds,
-                **support(check),
-            }
+        shown = Numbering(tasks, share)
+        unbound = first_time_only(partial(_unbound_answer, goals=goals, shown=shown))
+        can_be_cut = any(len(excerpts) > 1 for excerpts in shown.excerpts)
+        return Request(
+            "extract",
+            ExtractReply,
+            EXTRACT(shown=shown, **told),
+            400 + 100 * len(goals) + 20 * min(len(shown.lines), 150),
+            lambda reply: _fault(reply, goals, shown) or unbound(reply),
+            (lambda: request(share / 2)) if can_be_cut else None,
         )
-        for check in reply.checks[:_MAX_ANSWERS]
-        if tokens(check.candidate) and is_grounded(check.candidate, named, is_sentence=False)
-    ]
-    return result
+
+    reply = await ask(model, request(1), meter)
+    return _readings(reply, tasks, shown) if reply else [Reading() for _ in tasks]
 
 
-def bind(excerpt: Excerpt, first: int, last: int, said: Assertion) -> Finding | None:
-    """The finding, or None where the passage does not have the value at all."""
-    singles = [(number, number) for number in range(len(excerpt.sentences))]
-    singles.sort(key=lambda span: abs(span[0] - first))
-    spans = [(first, last), *singles]
-    quotes = [excerpt.quote(*span) for span in spans if is_quotable(excerpt, *span)]
-    quote = next((quote for quote in quotes if _gives(quote.text, said.value)), None)
-    if quote is None and quotes and states(quotes[0].labelled, said.value):
-        quote = quotes[0]
-    if quote is None or not tokens(said.entity):
-        return None
-    return Finding(
-        entity=clip(said.entity, 120),
-        attribute=clip(said.attribute, 200),
-        value=clip(said.value, 400),
-        statement=clip(_statement(said, quote), 500),
-        quote=quote,
+def _fault(reply: ExtractReply, goals: Sequence[Task], shown: Numbering) -> str | None:
+    if goals and (fault := not_each_once("goal", [p.goal for p in reply.goals], goals)):
+        return fault
+    for fact in reply.facts:
+        if shown.lines_at(fact.lines) is None:
+            return f"there are no lines {fact.lines!r}: they run from 1 to {len(shown.lines)}"
+    ids = [fact.id for fact in reply.facts]
+    if len(set(ids)) < len(ids):
+        return "give each new fact an id of its own"
+    cited = [id for pair in reply.conflicts for id in pair]
+    for progress in reply.goals if goals else []:
+        backed: list[ProposedAnswer | ConstraintCheck] = [*progress.answers, *progress.checks]
+        cited += [*progress.relies_on, *(id for item in backed for id in item.facts)]
+        constraints = goals[progress.goal - 1].view.constraints
+        fault = out_of_range(
+            {"constraint": ([c.constraint for c in progress.checks], len(constraints))}
+        )
+        if fault := fault or actions_fault(progress.next, shown.leads):
+            return fault
+    known = {*ids, *(f"F{number + 1}" for number in range(len(shown.facts)))}
+    return next((f"there is no fact {id!r}" for id in cited if id not in known), None)
+
+
+def _unbound_answer(reply: ExtractReply, goals: Sequence[Task], shown: Numbering) -> str | None:
+    bound = Bound(reply, shown)
+    faults = (
+        answer_fault(answer, goals[progress.goal - 1].view, bound)
+        for progress in (reply.goals if goals else [])
+        for answer in progress.answers
     )
+    return "; ".join(unique(filter(None, faults))[:5]) or None
 
 
-def is_quotable(excerpt: Excerpt, first: int, last: int) -> bool:
-    """Whether the sentences are short enough, and follow each other with none left out."""
-    spans = excerpt.sentences[first : last + 1]
-    if not spans or (last > first and spans[-1][1] - spans[0][0] > _MAX_QUOTE):
-        return False
-    gaps = (excerpt.text[end:start] for (_, end), (start, _) in pairwise(spans))
-    return not any(gap.strip() for gap in gaps)
+def _readings(reply: ExtractReply, tasks: Sequence[Task], shown: Numbering) -> list[Reading]:
+    bound = Bound(reply, shown)
+    builders = [ReadingBuilder(task.view, bound) for task in tasks]
+    progress = {} if tasks[0].view.challenged else {p.goal - 1: p for p in reply.goals}
+    # A passage that several members brought is shown once. Its fact is for the one that cites it.
+    owner = {id: n for n, p in progress.items() for answer in p.answers for id in answer.facts}
+    for id, task in bound.task.items():
+        builders[owner.get(id, task)].support([id])
+    for place, builder in enumerate(builders):
+        if place in progress:
+            builder.take(progress[place], shown)
+        goal = tasks[place].view.goal
+        builder.reading.read = [e.mark(goal) for e in shown.excerpts[place] if _is_whole(e)]
+    for pair in reply.conflicts:
+        builder = builders[next((bound.task[id] for id in pair if id in bound.task), 0)]
+        sides = [builder.support([id]) for id in pair[:2]]
+        findings, facts = (
+            [n for s in sides for n in s.findings[:1]],
+            [id for s in sides for id in s.facts],
+        )
+        builder.reading.conflicts.append(Support(findings=findings, facts=facts))
+    return [builder.reading for builder in builders]
 
 
-def _gives(text: str, value: str) -> bool:
-    parts = members(value)
-    return states(text, value) or (len(parts) > 1 and all(states(text, part) for part in parts))
-
-
-def _statement(said: Assertion, quote: Quote) -> str:
-    """The reader's wording, unless it names something that the source does not."""
-    source = f"{quote.labelled}\n{quote.before}\n{quote.source.published or ''}"
-    return (
-        said.statement
-        if tokens(said.statement) and is_grounded(said.statement, source)
-        else quote.text
-    )
+def _is_whole(excerpt: Excerpt) -> bool:
+    """A passage of which a scan showed one line has not been read."""
+    return 2 * sum(end - start for start, end in excerpt.sentences) > len(excerpt.text)

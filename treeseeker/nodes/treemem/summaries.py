@@ -1,88 +1,68 @@
-"""Branch summaries: computed from the state each time, so that a repair leaves none stale."""
+"""What a branch remembers: its summary and its facts, within a bound however long the run."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import accumulate
 
-from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import ask
-from treeseeker.nodes.deps import Deps
-from treeseeker.prompts.condense import CONDENSE, CondenseReply
-from treeseeker.state.facts import Fact
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Run
 from treeseeker.state.trees import Node, path
-from treeseeker.state.usage import Meter
 from treeseeker.state.views import KnownFact
-from treeseeker.text.words import clip, fingerprint, most_relevant, unique
+from treeseeker.text.words import clip, coverage, most_relevant, unique
 
 MAX_WORDS = 140
 _MAX_CHARACTERS = 1100  # The bound for scripts that have no spaces.
-_MAX_FACTS = 24
-_TOP_FACTS = 5
-
-
-def visible(run: Run, goal: Goal, node: Node | None) -> list[Fact]:
-    """The active facts on a node's path, and those that support the goals it depends on."""
-    steps = path(goal.tree, node) if node else []
-    premises = [id for step in steps for id in step.premises]
-    ids = unique([*goal.grounds, *premises, *(fact.id for fact in run.held_by(steps))])
-    return [run.facts[id] for id in ids if run.stands([id])]
-
-
-def in_doubt(run: Run, facts: Sequence[Fact]) -> list[str]:
-    ids = {fact.id for fact in facts}
-    return [
-        " AGAINST ".join(clip(run.facts[id].statement, 160) for id in dispute.facts)
-        for dispute in run.open_disputes()
-        if ids & set(dispute.facts)
-    ][-3:]
-
-
-def full_summary(run: Run, goal: Goal, node: Node | None) -> str:
-    facts = visible(run, goal, node)
-    best = most_relevant(goal.asked, facts, lambda fact: fact.statement, _MAX_FACTS)
-    slots = {
-        "Sought": clip(goal.asked, 200),
-        "Open": clip(node.uncertainty, 200) if node else "",
-        "In doubt": "; ".join(in_doubt(run, facts)),
-        # Last, and the most relevant first, so that a cut loses the least.
-        "Resolved": "; ".join(clip(f"{f.entity}, {f.attribute}: {f.value}", 200) for f in best),
-    }
-    return " | ".join(f"{slot}: {text}" for slot, text in slots.items() if text)
+_RECENT_STEPS = 8
+_OTHER_FACTS = 8
+_FACT_CHARACTERS = 14_000
 
 
 def bounded(text: str) -> str:
     return clip(" ".join(text.split()[:MAX_WORDS]), _MAX_CHARACTERS)
 
 
-def is_too_long(text: str) -> bool:
-    return bounded(text) != text
-
-
 def summary(run: Run, goal: Goal, node: Node | None) -> str:
-    text = full_summary(run, goal, node)
-    return bounded(run.condensed.get(fingerprint(text), text))
+    """The reader's notes, and what is in dispute. Notes from before a repair may hold the error."""
+    if node is None:
+        return ""
+    is_fresh = node.repairs_before == len(run.revisions)
+    slots = {
+        "": node.progress * is_fresh,
+        "Open: ": node.uncertainty * is_fresh,
+        "In doubt: ": "; ".join(in_doubt(run, _own(run, goal, node))),
+    }
+    return " | ".join(slot + text for slot, text in slots.items() if text)
 
 
-def top_facts(run: Run, goal: Goal, node: Node | None, first: str | None = None) -> list[KnownFact]:
-    """The most relevant visible facts. Direct premises go first, so a correction is noticed."""
-    facts = visible(run, goal, node)
-    ranked = most_relevant(goal.asked, facts, lambda fact: fact.statement, _TOP_FACTS)
-    ids = unique([*filter(None, [first]), *goal.grounds[-3:], *(fact.id for fact in ranked)])
-    return [KnownFact.of(run.facts[id]) for id in ids[:_TOP_FACTS]]
+def in_doubt(run: Run, facts: Collection[str]) -> list[str]:
+    return [
+        " AGAINST ".join(clip(run.facts[id].statement, 160) for id in dispute.facts)
+        for dispute in run.open_disputes()
+        if any(id in facts for id in dispute.facts)
+    ][-3:]
 
 
-async def condense(run: Run, leaves: Sequence[tuple[Goal, Node]], deps: Deps, meter: Meter) -> None:
-    """Have overlong summaries shortened. Only the cache entries now in view are kept."""
-    known, run.condensed = run.condensed, {}
-    for goal, leaf in leaves:
-        text = full_summary(run, goal, leaf)
-        key = fingerprint(text)
-        if is_too_long(text) and key not in run.condensed:
-            shorter = known.get(key) or await deps.use(shorten)(deps.model, run.today, text, meter)
-            run.condensed[key] = bounded(shorter or text)
+def known_facts(
+    run: Run, goal: Goal, node: Node | None, premises: Sequence[str] = ()
+) -> list[KnownFact]:
+    """The premises, what the branch found lately, and the other facts that bear most on it."""
+    own = unique([*premises, *_own(run, goal, node)])
+    rest = [
+        fact
+        for fact in ([] if goal.is_aimed else run.active_facts())
+        if fact.id not in own and coverage(goal.asked, fact.entity) and fact.value != "no"
+    ]
+    others = most_relevant(goal.asked, rest, lambda fact: fact.statement, _OTHER_FACTS)
+    facts = [KnownFact.of(fact) for fact in [*(run.facts[id] for id in own), *others]]
+    sizes = accumulate(len(str(fact)) for fact in facts)
+    kept = facts[: sum(size <= _FACT_CHARACTERS for size in sizes)]
+    return sorted(kept, key=lambda fact: int(fact.id[1:]))
 
 
-async def shorten(model: Model, today: str, summary: str, meter: Meter) -> str | None:
-    messages = CONDENSE(today=today, summary=summary)
-    reply = await ask(model, Request("condense", CondenseReply, messages, 400), meter)
-    return reply.summary if reply else None
+def _own(run: Run, goal: Goal, node: Node | None) -> list[str]:
+    """The newest first. The documents that a sweep turned down would only crowd the rest out."""
+    steps = path(goal.tree, node)[: -_RECENT_STEPS - 1 : -1] if node else []
+    ids = [*goal.grounds]
+    for step in steps:
+        found = [f.id for f in run.held_by([step]) if not (step.reach.scanned and f.value == "no")]
+        ids += found + step.premises
+    return [id for id in unique(ids) if run.stands([id])]

@@ -5,14 +5,15 @@ They are merged in the order of their decisions, whichever branch finished first
 
 from collections.abc import Sequence
 
+from treeseeker.nodes.treemem.findings import add_finding
+from treeseeker.nodes.treemem.premises import narrow_premises, with_premises
+from treeseeker.nodes.treemem.recomputed import supersede
 from treeseeker.state import trees
-from treeseeker.state.facts import USER, BoundEvidence, Fact
 from treeseeker.state.goals import Answer, Check, Goal, hypotheses
 from treeseeker.state.jobs import Change, JobRules
 from treeseeker.state.run import Run
-from treeseeker.state.steps import Decision, Finding, Observation, Reading, Support
-from treeseeker.state.trees import Intent, Node
-from treeseeker.text.values import compatible, same_value
+from treeseeker.state.steps import Observation, Reading, Support
+from treeseeker.state.trees import Intent, Node, described
 from treeseeker.text.words import unique, within
 
 
@@ -39,16 +40,18 @@ def remember(run: Run, observation: Observation, rules: JobRules) -> None:
         trees.prune(goal.tree, goal.tree[decision.node or ""], decision.cue)
         return
 
-    node = _node_for(run, goal, decision)
-    node.trace, node.leads, node.read = observation.trace, observation.leads, reading.read
-    node.progress, node.uncertainty = reading.progress, reading.uncertainty
-    node.error = observation.error
-    if not node.error:
-        node.seen, node.depth = observation.seen, observation.depth
-        node.has_more = observation.has_more
+    node = _node_for(run, goal, observation)
     known = len(run.evidence)
     facts = [add_finding(run, goal, node, finding, rules) for finding in reading.findings]
-    learned = len(run.evidence) > known
+    learned = len(run.evidence) > known or bool(observation.remarks)
+    narrow_premises(run, node, reading.findings, facts)
+    node.next = with_premises(run, reading.next, _supporting(reading.relies_on, facts, whole=False))
+    pairs = (_supporting(conflict, facts) for conflict in reading.conflicts)
+    run.suspects += [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
+    if not observation.error:
+        supersede(run, observation, facts)
+    for remark in observation.remarks:
+        run.log("remark", goal=goal.id, node=node.id, text=remark)
     if not learned:
         node.failure = node.error or ("nothing new in it" if node.trace else "no unread results")
         run.log("nothing_new", goal=goal.id, node=node.id, reason=node.failure)
@@ -59,88 +62,52 @@ def remember(run: Run, observation: Observation, rules: JobRules) -> None:
         goal.impaired = goal.impaired or observation.failed or bool(observation.ran_out)
         goal.stalls, goal.refused = 0 if learned else goal.stalls + 1, ""
     elif node.error or observation.failed:
-        text = f"Could not {node.action} again: {node.error or 'part of it failed'}"
+        text = f"Could not {described(node.actions)} again: {node.error or 'part of it failed'}"
         run.note(Change(kind="unchecked", text=text, uri="", evidence=[]))
+    if decision.operation == "renew":
+        node.again = node.has_more and bool(node.reach.scanned)
     if decision.operation != "challenge":
         propose(goal, reading, facts)
     assess(run, goal, reading, facts)
 
 
-def _node_for(run: Run, goal: Goal, decision: Decision) -> Node:
+def _node_for(run: Run, goal: Goal, observation: Observation) -> Node:
+    decision, reading = observation.decision, observation.reading
     target = goal.tree.get(decision.node or "")
     if target and target.status == "untried":
         node = target
     else:
-        assert decision.action
-        intent = decision.intent or Intent(kind="query", text=decision.action.text)
+        intent = decision.intent or Intent(kind="query", text=decision.actions[0].text)
         node = Node(id=run.next_node_id(), parent=decision.node, intent=intent)
         goal.tree[node.id] = node
         if target:
-            target.trace, target.again = [], False
-    node.action, node.premises = decision.action, decision.premises
-    node.status, node.round = "live", max(run.rounds, 1)
+            target.trace, target.next, target.again = [], [], False
+    node.actions, node.premises = decision.actions, decision.premises
+    node.status, node.round, node.repairs_before = "live", max(run.rounds, 1), len(run.revisions)
+    node.trace, node.leads, node.read = observation.trace, observation.leads, reading.read
+    node.progress, node.uncertainty = reading.progress, reading.uncertainty
+    if target and not node.progress and target.repairs_before == node.repairs_before:
+        node.progress = target.progress
+    node.error, node.errors = observation.error, observation.errors
+    if not node.error:
+        node.seen, node.depth = observation.seen, observation.depth
+        node.has_more, node.reach = observation.has_more, observation.reach
     return node
 
 
-def add_finding(run: Run, goal: Goal, node: Node, finding: Finding, rules: JobRules) -> str | None:
-    """The id of the fact that a finding adds or supports."""
-    related = [fact for fact in run.facts.values() if fact.same_subject(finding)]
-    if rules.fact_scope == "goal":
-        related = [fact for fact in related if run.evidence[fact.evidence[0]].node in goal.tree]
-    if any(_was_outweighed(run, fact, finding) for fact in related):
-        return None
-    agreeing = (f for f in related if f.status == "active" and same_value(f.value, finding.value))
-    fact = next(agreeing, None)
-    if fact is None:
-        fact = Fact(id=f"F{len(run.facts) + 1}", **finding.model_dump(exclude={"quote"}))
-        run.facts[fact.id] = fact
-
-    quote = finding.quote
-    for evidence in run.evidence_for(fact.id):
-        if (evidence.quote.text, evidence.quote.source.uri) == (quote.text, quote.source.uri):
-            node.evidence = unique([*node.evidence, evidence.id])
-            return fact.id
-    evidence = BoundEvidence(
-        id=f"E{len(run.evidence) + 1}", fact=fact.id, node=node.id, quote=quote
-    )
-    run.evidence[evidence.id] = evidence
-    for ids in (fact.evidence, node.evidence, run.fresh):
-        ids.append(evidence.id)
-    run.log(
-        "finding",
-        goal=goal.id,
-        node=node.id,
-        evidence=evidence.id,
-        statement=fact.statement,
-        quote=quote.text,
-        source=quote.source.model_dump(),
-        agrees=len(fact.evidence) > 1,
-    )
-    return fact.id
-
-
-def _was_outweighed(run: Run, fact: Fact, finding: Finding) -> bool:
-    """A superseded value returns only with a new source, so that repairs cannot oscillate."""
-    if finding.quote.source.kind == USER or not compatible(fact.value, finding.value):
-        return False
-    return fact.fell_to == "user" or (
-        fact.fell_to == "conflict"
-        and any(finding.quote.is_copy_of(old.quote) for old in run.evidence_for(fact.id))
-    )
-
-
-def _supporting(support: Support, facts: list[str | None]) -> list[str]:
-    """The facts behind a proposal, or none if any of its findings was turned away."""
+def _supporting(support: Support, facts: list[str | None], *, whole: bool = True) -> list[str]:
+    """The facts that it names, or none if it must be whole and a finding was turned away."""
     found = [facts[number] for number in support.findings]
-    return [] if None in found else unique([*filter(None, found), *support.facts])
+    return [] if whole and None in found else unique([*filter(None, found), *support.facts])
 
 
 def propose(goal: Goal, reading: Reading, facts: list[str | None]) -> None:
-    is_cut = goal.kind == "list" and not reading.list_is_whole
-    unknowns = [goal.may_lack] if is_cut else []
+    goal.is_done = reading.is_done
     for proposal in reading.proposals:
         if support := _supporting(proposal, facts):
-            goal.proposals.append(Answer(value=proposal.value, facts=support, unknowns=unknowns))
+            said = proposal.model_dump(include={"value", "derivation", "assumption"})
+            unknowns = [] if reading.is_done else [goal.may_lack]
+            goal.proposals.append(Answer(facts=support, unknowns=unknowns, **said))
 
 
 def assess(run: Run, goal: Goal, reading: Reading, facts: list[str | None]) -> None:

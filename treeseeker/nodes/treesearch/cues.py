@@ -26,7 +26,7 @@ def _openings(tree: TreeView, subject: str) -> list[Decision]:
                 goal=tree.goal,
                 operation="exploit",
                 node=tree.branches[0].node,
-                action=Action(tool="open", uri=lead.uri, text=tree.question),
+                actions=[Action(tool="read", uri=lead.uri, text=tree.question)],
                 rating=Rating(value=2 + is_named, uncertainty=1, risk=int(not is_named)),
             )
         )
@@ -40,17 +40,18 @@ def _searches(tree: TreeView, subject: str) -> list[Decision]:
             goal=tree.goal,
             operation="explore",
             node=path.node,
-            action=path.action or Action(tool="search", text=f"{path.intent.text} {tree.question}"),
+            actions=path.actions
+            or [Action(tool="search", text=f"{path.intent.text} {tree.question}")],
             rating=Rating(value=2, uncertainty=2, risk=1),
         )
         for path in tree.paths
     ]
     for query in filter(None, [subject, keywords(tree.question)]):
         action = Action(tool="search", text=query)
-        if str(action) not in tree.tried:
+        if all(step.actions != str(action) for step in tree.steps):
             rating = Rating(value=1, uncertainty=2, risk=1)
             found.append(
-                Decision(goal=tree.goal, operation="explore", action=action, rating=rating)
+                Decision(goal=tree.goal, operation="explore", actions=[action], rating=rating)
             )
     return found
 

@@ -1,39 +1,37 @@
 """Textual UCB: the model rates each goal's exploit, explore and prune, and code takes the best.
 
-One call serves the whole frontier, and a goal with only one thing to do needs none.
+One call serves the whole frontier. While a branch makes progress there is no choice to make, and
+the next actions that its reader proposed are taken with no call.
 """
 
 from collections.abc import Sequence
 from functools import partial
 
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import Topic, ask, topic_of
+from treeseeker.nodes.asking import Topic, ask, tools_for, topic_of
 from treeseeker.nodes.deps import Deps, metered
-from treeseeker.nodes.treemem import summaries
+from treeseeker.nodes.treemem import premises, summaries
+from treeseeker.nodes.treemem.premises import with_premises
 from treeseeker.nodes.treesearch import cues
-from treeseeker.nodes.treesearch.premises import premises_of
-from treeseeker.nodes.treesearch.tree_view import MAX_BRANCHES, TreeView, tree_view
-from treeseeker.prompts.decide import DECIDE, DecideReply, Explore, GoalOptions, Rated, RatedMove
-from treeseeker.prompts.template import given, not_each_once, out_of_range
+from treeseeker.nodes.treesearch.moves import decision_of, move_fault
+from treeseeker.nodes.treesearch.tree_view import TreeView, tree_view
+from treeseeker.prompts.decide import DECIDE, DecideReply
+from treeseeker.prompts.template import not_each_once
 from treeseeker.state import trees
 from treeseeker.state.goals import Goal
+from treeseeker.state.resolution import is_one_of_many, is_sweeping
 from treeseeker.state.run import Run
-from treeseeker.state.steps import Decision, Rating
-from treeseeker.state.trees import Action, Intent, taken, untried
+from treeseeker.state.steps import Decision
+from treeseeker.state.trees import Action, Node, taken, untried
 from treeseeker.state.usage import Meter
-from treeseeker.text.urls import strip_urls
-from treeseeker.text.words import clip
-from treeseeker.tools.actions import ACTIONS
 
 
 async def decide(run: Run, deps: Deps) -> Run:
     goals = [run.goals[id] for id in run.frontier]
-    undecided = [goal for goal in goals if not forced(goal)]
+    obvious = {goal.id: without_choice(run, goal) for goal in goals}
     options: list[Decision] = []
-    if undecided:
+    if undecided := [goal for goal in goals if not obvious[goal.id]]:
         with metered(run, "search") as meter:
-            leaves = [(g, leaf) for g in undecided for leaf in trees.leaves(g.tree)[:MAX_BRANCHES]]
-            await summaries.condense(run, leaves, deps, meter)
             views = [deps.use(tree_view)(run, goal) for goal in undecided]
             options = await deps.use(rate_options)(deps.model, topic_of(run), views, meter)
         if meter.ran_out:
@@ -42,81 +40,97 @@ async def decide(run: Run, deps: Deps) -> Run:
             goal.impaired = goal.impaired or meter.failed
 
     for goal in goals:
-        offered = [without_urls(option) for option in options if option.goal == goal.id]
-        if decision := forced(goal) or deps.use(best)(goal, offered):
-            decision.premises = premises_of(run, decision)
+        offered = [option for option in options if option.goal == goal.id]
+        legal = [option for option in offered if _is_legal(run, goal, option)]
+        if decision := obvious[goal.id] or deps.use(best)(legal):
+            if not obvious[goal.id]:
+                new = [action for action in decision.actions if not _is_repeat(run, goal, action)]
+                decision.actions, decision.premises = with_premises(run, new, decision.premises), []
+            decision.premises = premises.of_step(run, decision)
             run.decisions.append(decision)
         else:
-            refuse(run, goal, offered)
+            _refuse(run, goal, offered)
     for decision in run.decisions:
-        rated = {o.operation: o.rating for o in reversed(options) if o.goal == decision.goal}
-        action = decision.action
-        if action and action.tool == "search":
-            action = action.model_copy(update={"text": deps.tools.outgoing(action.text)})
-        run.log(
-            "decision",
-            **decision.model_dump(include={"goal", "operation", "node", "cue", "rating"}),
-            action=action and action.model_dump(),
-            considered={name: rating.model_dump() for name, rating in rated.items() if rating},
-        )
+        _log(run, decision, options, deps)
     return run
 
 
-def best(goal: Goal, options: Sequence[Decision]) -> Decision | None:
-    """The legal option with the highest V + U - R. A tie goes to the first."""
-    legal = [option for option in options if is_legal(goal, option)]
-    return max(legal, key=lambda option: option.rating.score if option.rating else 0, default=None)
-
-
-def forced(goal: Goal) -> Decision | None:
-    """The step that needs no choosing: one due again, a first path, or more of what is yielding."""
-    steps = taken(goal.tree)
-    paths = [node for node in untried(goal.tree) if node.action]
-    repeats = [node for node in steps if node.again]
-    if not repeats and paths and (not steps or goal.kind == "findings"):
-        return Decision(goal=goal.id, operation="explore", node=paths[0].id, action=paths[0].action)
-    if goal.kind == "findings":
-        repeats += [leaf for leaf in trees.leaves(goal.tree) if leaf.has_more and not leaf.failure]
-    if not repeats:
-        return None
-    node = repeats[0]
-    return Decision(
-        goal=goal.id, operation="exploit", node=node.id, action=node.action, premises=node.premises
+def best(options: Sequence[Decision]) -> Decision | None:
+    """The option with the highest V + U - R. A tie goes to the first."""
+    return max(
+        options, key=lambda option: option.rating.score if option.rating else 0, default=None
     )
 
 
-def is_legal(goal: Goal, option: Decision) -> bool:
+def without_choice(run: Run, goal: Goal) -> Decision | None:
+    """A step that is due again, a first step, or the way on of a branch that makes progress."""
+    steps = taken(goal.tree)
+    paths = [node for node in untried(goal.tree) if node.actions]
+    last = steps[-1] if steps and steps[-1].status == "live" else None
+
+    def go_on(node: Node, actions: list[Action]) -> Decision:
+        return Decision(goal=goal.id, operation="exploit", node=node.id, actions=actions)
+
+    for node in steps:
+        if node.again and run.actions_of(node):
+            return go_on(node, run.actions_of(node)).model_copy(update={"premises": node.premises})
+    if last:
+        proposed = [a for a in last.next if run.stands(a.premises) and not _is_repeat(run, goal, a)]
+        if is_sweeping(goal) and not goal.stalls:
+            return go_on(last, [a for a in run.actions_of(last) if a.tool == "each"] + proposed)
+        is_in_doubt = summaries.in_doubt(run, [fact.id for fact in run.held_by([last])])
+        # One step that only finds where to look, such as an outline, is no stall.
+        if proposed and goal.stalls <= 1 and not is_in_doubt:
+            return go_on(last, proposed)
+    if paths and (not steps or goal.kind == "findings" or is_one_of_many(run, goal)):
+        return Decision(
+            goal=goal.id, operation="explore", node=paths[0].id, actions=paths[0].actions
+        )
+    yielding = [leaf for leaf in trees.leaves(goal.tree) if leaf.has_more and not leaf.failure]
+    if goal.kind == "findings" and yielding and (actions := run.actions_of(yielding[0])):
+        return go_on(yielding[0], actions)
+    return None
+
+
+def _is_legal(run: Run, goal: Goal, option: Decision) -> bool:
     on_a_leaf = any(leaf.id == option.node for leaf in trees.leaves(goal.tree))
     if option.operation == "prune":
         return on_a_leaf
-    if option.action is None or not (option.action.text or option.action.uri):
-        return False
-    return not is_repeat(goal, option.action) and (on_a_leaf or option.operation == "explore")
+    is_new = not all(_is_repeat(run, goal, action) for action in option.actions)
+    return is_new and (on_a_leaf or option.operation == "explore")
 
 
-def is_repeat(goal: Goal, action: Action) -> bool:
-    """A search that broke down, or a step that was withdrawn, may be made again."""
+def _is_repeat(run: Run, goal: Goal, action: Action) -> bool:
+    """A search that broke down, or an action that was withdrawn, may be made again."""
     return any(
-        node.action and action.repeats(node.action) and not (node.error and action.tool == "search")
+        action.repeats(earlier) and not (action.tool == "search" and earlier in node.failed_actions)
         for node in taken(goal.tree)
+        for earlier in run.actions_of(node)
     )
 
 
-def without_urls(option: Decision) -> Decision:
-    """The option with no address in its words: pages are reached by number only."""
-    if option.action is None:
-        return option
-    action = option.action.model_copy(update={"text": strip_urls(option.action.text)})
-    return option.model_copy(update={"action": action})
-
-
-def refuse(run: Run, goal: Goal, options: Sequence[Decision]) -> None:
+def _refuse(run: Run, goal: Goal, options: Sequence[Decision]) -> None:
     """Count a round in which a goal had nothing legal to do. With no offer at all, it is over."""
-    repeats = [str(o.action) for o in options if o.action and is_repeat(goal, o.action)]
-    goal.stalls = goal.stalls + 1 if options else run.budget.patience * 2
+    repeats = [str(a) for option in options for a in option.actions if _is_repeat(run, goal, a)]
+    goal.stalls = goal.stalls + 1 if options else run.budget.patience * 3
     if repeats:
         goal.refused = repeats[0]
         run.log("refused", goal=goal.id, action=repeats[0])
+
+
+def _log(run: Run, decision: Decision, options: Sequence[Decision], deps: Deps) -> None:
+    rated = {o.operation: o.rating for o in reversed(options) if o.goal == decision.goal}
+    actions = [action.model_dump(exclude={"premises"}) for action in decision.actions]
+    for action in actions:
+        if action["tool"] == "search":
+            action["text"] = deps.tools.outgoing(action["text"])
+    run.log(
+        "decision",
+        **decision.model_dump(include={"goal", "operation", "node", "cue", "rating"}),
+        action=next(iter(actions), None),
+        actions=actions,
+        considered={name: rating.model_dump() for name, rating in rated.items() if rating},
+    )
 
 
 async def rate_options(
@@ -125,71 +139,28 @@ async def rate_options(
     """Each goal's best exploit, explore and prune, rated. A goal that gets none is given up."""
 
     def request(shown: Sequence[TreeView], is_cut: bool = False) -> Request[DecideReply]:
-        messages, check = DECIDE(**vars(topic), trees=shown), partial(_fault, trees=shown)
+        messages = DECIDE(**vars(topic), **tools_for(shown[0].collection), trees=shown)
         cut = [tree.model_copy(update={"branches": tree.branches[:1]}) for tree in shown]
         shorter = None if is_cut else lambda: request(cut, True)
-        return Request("decide", DecideReply, messages, 350 * len(shown), check, shorter)
+        check = partial(_fault, views=shown)
+        return Request("decide", DecideReply, messages, 450 * len(shown), check, shorter)
 
     reply = await ask(model, request(views), meter)
     if reply is None:
         return [option for view in views for option in cues.options(view)]
-    return [d for options in reply.goals for d in _options(options, views[options.goal - 1])]
+    return [
+        decision_of(move, views[options.goal - 1])
+        for options in reply.goals
+        for move in (options.exploit, options.explore, options.prune)
+        if move
+    ]
 
 
-def _fault(reply: DecideReply, trees: Sequence[TreeView]) -> str | None:
-    if fault := not_each_once("goal", [options.goal for options in reply.goals], trees):
+def _fault(reply: DecideReply, views: Sequence[TreeView]) -> str | None:
+    if fault := not_each_once("goal", [options.goal for options in reply.goals], views):
         return fault
     for options in reply.goals:
-        tree = trees[options.goal - 1]
-        moves = [move for move in (options.exploit, options.explore) if move]
-        branches = [option.branch for option in (options.exploit, options.prune) if option]
-        fault = out_of_range(
-            {
-                "branch": (branches, len(tree.branches)),
-                "path": (
-                    given(options.explore.path if options.explore else None),
-                    len(tree.paths),
-                ),
-                "page": (
-                    [m.page or 0 for m in moves if ACTIONS[m.tool].takes_page],
-                    len(tree.leads),
-                ),
-                "fact": ([n for move in moves for n in move.relies_on], len(tree.facts)),
-            }
-        )
-        if fault:
-            return f"under goal {options.goal}, {fault}"
+        for move in filter(None, [options.exploit, options.explore, options.prune]):
+            if fault := move_fault(move, views[options.goal - 1]):
+                return f"under goal {options.goal}, {fault}"
     return None
-
-
-def _options(options: GoalOptions, tree: TreeView) -> list[Decision]:
-    found = []
-    if exploit := options.exploit:
-        found.append(_move(exploit, tree, tree.branches[exploit.branch - 1].node))
-    if explore := options.explore:
-        found.append(
-            _move(explore, tree, tree.paths[explore.path - 1].node if explore.path else None)
-        )
-    if prune := options.prune:
-        node, cue = tree.branches[prune.branch - 1].node, clip(prune.cue, 240) or "a dead end"
-        found.append(
-            Decision(goal=tree.goal, operation="prune", node=node, cue=cue, rating=_rating(prune))
-        )
-    return found
-
-
-def _move(move: RatedMove, tree: TreeView, node: str | None) -> Decision:
-    uri = tree.leads[move.page - 1].uri if move.page and ACTIONS[move.tool].takes_page else ""
-    return Decision(
-        goal=tree.goal,
-        operation="explore" if isinstance(move, Explore) else "exploit",
-        node=node,
-        intent=Intent(kind="source", text=uri) if uri else None,
-        action=Action(tool=move.tool, text=clip(move.text, 300), uri=uri),
-        premises=[tree.facts[number - 1].id for number in move.relies_on],
-        rating=_rating(move),
-    )
-
-
-def _rating(rated: Rated) -> Rating:
-    return Rating(value=rated.value, uncertainty=rated.uncertainty, risk=rated.risk)

@@ -5,23 +5,27 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import ask
+from treeseeker.nodes.asking import ask, tools_for
 from treeseeker.nodes.deps import Deps, metered
 from treeseeker.nodes.treesearch import reuse
 from treeseeker.nodes.treesearch.resolve_goals import follow_through
+from treeseeker.nodes.treesearch.survey import described_documents
 from treeseeker.prompts.decompose import MAX_ASPECTS, MAX_GOALS, PLAN, PlannedGoal, PlanReply
 from treeseeker.prompts.template import out_of_range
 from treeseeker.state import plan
 from treeseeker.state.goals import REFERENCE, GoalSpec, literal
 from treeseeker.state.jobs import Aspect, Comparison, Exchange, FieldSpec, Length, ListedFile
-from treeseeker.state.run import Run
+from treeseeker.state.run import Collection, Run
 from treeseeker.state.trees import Intent
 from treeseeker.state.usage import Meter
 from treeseeker.text.words import clip, most_relevant, tokens
+from treeseeker.tools.actions.registry import actions_fault, actions_from
 
 _FILES_RANKED = 1000
 
-MAX_FILES_SHOWN = 30
+_ALL_SHOWN = 30
+_SOME_SHOWN = 5
+"""Of more files than can all be listed, those whose names come nearest to the question."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class PlannerInput:
     files: list[ListedFile] = field(default_factory=list)
     """Some of the user's documents, or all."""
     file_count: int = 0
+    kinds: str = ""
+    sample: str = ""
+    collection: Collection = field(default_factory=Collection)
     earlier: list[Exchange] = field(default_factory=list)
     wanted: list[FieldSpec] = field(default_factory=list)
     length: Length | None = None
@@ -49,6 +56,8 @@ class Plan:
     restated: str | None = None
     """A follow-up, in words that need no conversation."""
     comparison: Comparison | None = None
+    is_brief: bool = False
+    """Its findings goals are sections. Otherwise they feed one explanation."""
 
 
 async def decompose(run: Run, deps: Deps) -> Run:
@@ -74,7 +83,9 @@ def adopt_goals(run: Run, specs: Sequence[GoalSpec]) -> None:
 
 async def _planner_input(run: Run, deps: Deps) -> PlannerInput:
     listed = await deps.tools.files(_FILES_RANKED)
-    best = most_relevant(run.question, listed, lambda f: f"{f.name} {f.title}", MAX_FILES_SHOWN)
+    count = _ALL_SHOWN if len(listed) <= _ALL_SHOWN else _SOME_SHOWN
+    best = most_relevant(run.question, listed, lambda f: f"{f.name} {f.title}", count)
+    kinds, sample = await described_documents(run, deps, listed)
     return PlannerInput(
         question=run.question,
         today=run.today,
@@ -82,6 +93,9 @@ async def _planner_input(run: Run, deps: Deps) -> PlannerInput:
         has_web=deps.tools.has_web,
         files=sorted(best, key=lambda file: file.uri),
         file_count=await deps.tools.file_count(),
+        kinds=kinds,
+        sample=sample,
+        collection=run.collection,
         earlier=run.earlier,
         wanted=run.job.wanted,
         length=run.job.length,
@@ -89,7 +103,7 @@ async def _planner_input(run: Run, deps: Deps) -> PlannerInput:
 
 
 async def ask_for_plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
-    messages = PLAN(view=view, max_aspects=MAX_ASPECTS)
+    messages = PLAN(view=view, max_aspects=MAX_ASPECTS, **tools_for(view.collection))
     max_output, check = 1200 + 120 * len(view.wanted), partial(_fault, view=view)
     reply = await ask(model, Request("plan", PlanReply, messages, max_output, check), meter)
     return _plan_of(reply, view) if reply else Plan()
@@ -105,11 +119,11 @@ def _plan_of(reply: PlanReply, view: PlannerInput) -> Plan:
         with_web = view.has_web and reply.compare.against == "web"
         return Plan([], restated, Comparison(aspects=aspects, with_web=with_web))
     found = goal_specs(reply.goals, view.files)
-    is_brief = view.length or any(spec.kind == "findings" for spec in found)
+    is_brief = bool(view.length) or any(s.kind == "findings" and s.label for s in found)
     for spec in found:
         spec.where = spec.where if view.has_web else "any"
         spec.label = spec.label if is_brief or view.wanted else ""
-    return Plan(found, restated)
+    return Plan(found, restated, is_brief=is_brief)
 
 
 def goal_specs(goals: list[PlannedGoal], files: Sequence[ListedFile] = ()) -> list[GoalSpec]:
@@ -118,7 +132,8 @@ def goal_specs(goals: list[PlannedGoal], files: Sequence[ListedFile] = ()) -> li
             question=clip(goal.question, 1500),
             kind=goal.kind,
             depends_on=[id.strip("{} ").upper() for id in goal.depends_on],
-            paths=[Intent(kind="query", text=query) for query in usable_queries(goal.queries)],
+            paths=[Intent(kind="query", text=query) for query in _queries(goal)],
+            actions=actions_from(goal.actions, []),
             constraints=[clip(constraint, 300) for constraint in goal.constraints[:8]],
             where=goal.where if files else "any",
             file=files[goal.file - 1].uri if files and goal.file else None,
@@ -126,6 +141,16 @@ def goal_specs(goals: list[PlannedGoal], files: Sequence[ListedFile] = ()) -> li
         )
         for goal in goals
     ]
+
+
+def _queries(goal: PlannedGoal) -> list[str]:
+    searches = [action.text for action in actions_from(goal.actions, []) if action.tool == "search"]
+    return searches + usable_queries(goal.fallbacks)
+
+
+def goals_fault(goals: list[PlannedGoal], first: int = 1, known: Sequence[str] = ()) -> str | None:
+    faults = (actions_fault(goal.actions, []) for goal in goals)
+    return next(filter(None, faults), None) or plan.plan_fault(goal_specs(goals), first, known)
 
 
 def usable_queries(queries: list[str]) -> list[str]:
@@ -146,7 +171,7 @@ def _fault(reply: PlanReply, view: PlannerInput) -> str | None:
     return (
         out_of_range({"file": (aimed, len(view.files))})
         or _fields_fault(reply.goals, view)
-        or plan.plan_fault(goal_specs(reply.goals))
+        or goals_fault(reply.goals)
     )
 
 

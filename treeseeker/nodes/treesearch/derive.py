@@ -18,7 +18,7 @@ from treeseeker.text.words import clip, tokens
 
 
 @dataclass(frozen=True)
-class Computation:
+class DerivationInput:
     question: str
     today: str
     goal: str
@@ -27,7 +27,7 @@ class Computation:
     """For each operand, the first question of the chain that led to it."""
 
 
-def computation(run: Run, goal: Goal) -> Computation:
+def computation(run: Run, goal: Goal) -> DerivationInput:
     found = operands(run, goal)
     by_question = {other.asked: other for other in run.goals.values() if other.in_plan}
     origins = []
@@ -36,17 +36,17 @@ def computation(run: Run, goal: Goal) -> Computation:
         while source.depends_on:
             source = run.goals[source.depends_on[0]]
         origins.append(source.asked)
-    return Computation(run.topic, run.today, goal.asked, found, origins)
+    return DerivationInput(run.topic, run.today, goal.asked, found, origins)
 
 
-async def choose_formula(model: Model, view: Computation, meter: Meter) -> Formula | None:
+async def choose_formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:
     max_output, check = 200 + 40 * len(view.operands), partial(_fault, view=view)
     request = Request("derive", DeriveReply, DERIVE(view=view), max_output, check)
     reply = await ask(model, request, meter)
     return _formula(reply, view) if reply else None
 
 
-def _fault(reply: DeriveReply, view: Computation) -> str | None:
+def _fault(reply: DeriveReply, view: DerivationInput) -> str | None:
     used = given(*(operand.number for operand in reply.operands))
     if fault := out_of_range({"value": (used, len(view.operands))}):
         return fault
@@ -65,7 +65,7 @@ def _fault(reply: DeriveReply, view: Computation) -> str | None:
     return None
 
 
-def _formula(reply: DeriveReply, view: Computation) -> Formula | None:
+def _formula(reply: DeriveReply, view: DerivationInput) -> Formula | None:
     known = "\n".join([view.question, view.goal, *map(str, view.operands), *view.origins])
     operands = []
     for chosen in reply.operands:

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 from functools import partial
 
 from treeseeker.models.request import Model, Request
-from treeseeker.nodes.asking import ask
+from treeseeker.nodes.asking import ask, tools_for
 from treeseeker.nodes.deps import Deps, metered
-from treeseeker.nodes.treesearch.decompose import goal_specs
-from treeseeker.nodes.treesearch.premises import relied_on
+from treeseeker.nodes.treemem.premises import relied_on
+from treeseeker.nodes.treesearch.decompose import goal_specs, goals_fault
 from treeseeker.nodes.treesearch.resolve_goals import follow_through
-from treeseeker.prompts.decompose import MAX_GOALS, REPLAN, ReplanReply
+from treeseeker.prompts.decompose import MAX_GOALS
+from treeseeker.prompts.replan import REPLAN, ReplanReply
 from treeseeker.prompts.template import out_of_range
 from treeseeker.state import plan
 from treeseeker.state.goals import Goal, GoalSpec
-from treeseeker.state.run import Run
+from treeseeker.state.run import Collection, Run
 from treeseeker.state.usage import Meter
 from treeseeker.state.views import GoalOutcome, KnownFact, goal_outcome
 from treeseeker.text.words import most_relevant, unique
@@ -27,6 +28,7 @@ class ReplanContext:
     replaced: list[GoalOutcome]
     facts: list[KnownFact]
     next_number: int
+    collection: Collection
 
 
 async def replan(run: Run, deps: Deps) -> Run:
@@ -50,22 +52,25 @@ async def replan(run: Run, deps: Deps) -> Run:
 def _context(run: Run, replaced: list[Goal]) -> ReplanContext:
     in_view = {goal.id for goal in [*replaced, *plan.current(run)]}
     outcomes = {
-        goal.id: goal_outcome(goal, [answer for _, answer in plan.answers(run, goal)])
+        goal.id: goal_outcome(run, goal, [answer for _, answer in plan.answers(run, goal)])
         for goal in plan.planned(run)
         if goal.id in in_view
     }
     dropped = [outcomes.pop(goal.id) for goal in replaced]
-    facts = most_relevant(run.topic, run.active_facts(), lambda fact: fact.statement, 10)
+    facts = most_relevant(run.topic, run.active_facts(), lambda fact: fact.statement, 20)
     known = [KnownFact.of(fact) for fact in facts]
     kept = list(outcomes.values())
-    return ReplanContext(run.topic, run.today, kept, dropped, known, plan.next_goal_number(run))
+    return ReplanContext(
+        run.topic, run.today, kept, dropped, known, plan.next_goal_number(run), run.collection
+    )
 
 
 async def ask_for_goals(
     model: Model, view: ReplanContext, meter: Meter
 ) -> tuple[list[GoalSpec], list[str]]:
     """New goals, and the facts that they assume."""
-    request = Request("replan", ReplanReply, REPLAN(view=view), 1200, partial(_fault, view=view))
+    messages = REPLAN(view=view, **tools_for(view.collection))
+    request = Request("replan", ReplanReply, messages, 1200, partial(_fault, view=view))
     reply = await ask(model, request, meter)
     if reply is None:
         return [], []
@@ -75,8 +80,8 @@ async def ask_for_goals(
 def _fault(reply: ReplanReply, view: ReplanContext) -> str | None:
     if len(reply.goals) > MAX_GOALS:
         return f"give at most {MAX_GOALS} goals"
-    if any(goal.kind == "findings" or goal.label for goal in reply.goals):
-        return "a revised plan has no labels, and no goal of the kind findings"
-    return out_of_range({"fact": (reply.relies_on, len(view.facts))}) or plan.plan_fault(
-        goal_specs(reply.goals), view.next_number, [goal.id for goal in view.kept]
+    if any(goal.label for goal in reply.goals):
+        return "a revised plan has no labels"
+    return out_of_range({"fact": (reply.relies_on, len(view.facts))}) or goals_fault(
+        reply.goals, view.next_number, [goal.id for goal in view.kept]
     )

@@ -1,8 +1,10 @@
-"""How a follow-up builds on earlier work: by depending on it, and by not searching for it twice."""
+"""Building on earlier work: by depending on it, and by not searching for it twice."""
 
 import re
+from collections.abc import Sequence
 
 from treeseeker.state import plan
+from treeseeker.state.facts import Fact
 from treeseeker.state.goals import AS_ASKED, REFERENCE, Answer, Goal, GoalSpec
 from treeseeker.state.run import Run
 from treeseeker.state.trees import taken
@@ -33,37 +35,40 @@ def abstracted(run: Run, text: str) -> str:
 
 
 def recall(run: Run) -> bool:
-    """Close the new goals that earlier work already answers. Whether there were any."""
-    if run.first_goal == 1:
-        return False
-    due = [g for g in plan.current(run) if g.status == "open" and g.tree]
+    """Close the goals that earlier work already answers, unsearched. Whether there were any."""
+    due = [g for g in plan.current(run) if g.status == "open" and g.tree and not taken(g.tree)]
+    twins = {
+        other.gist: other
+        for other in reversed(run.goals.values())
+        if other.status == "resolved"
+        and not (other.file or other.cut_short or other.id == AS_ASKED)
+    }
+    by_terms: dict[frozenset[str], list[Fact]] = {}
+    for fact in run.active_facts():
+        if not fact.is_extract:
+            by_terms.setdefault(terms(f"{fact.entity} {fact.attribute}"), []).append(fact)
     closed = False
     for goal in due:
-        if not taken(goal.tree) and (found := _known(run, goal)):
-            goal.answers, goal.status, closed = found, "resolved", True
-            values = [answer.value for answer in found]
+        if goal.kind == "findings" or goal.is_aimed or goal.id == AS_ASKED:
+            continue
+        twin = twins.get(goal.gist)
+        found = twin.answers if twin else _stated(goal, by_terms.get(terms(goal.asked), []))
+        if found:
+            goal.answers, goal.status = [a.model_copy(deep=True) for a in found], "resolved"
+            values, closed = [answer.value for answer in found], True
             run.log("goal_reused", goal=goal.id, question=goal.asked, answers=values)
     return closed
 
 
-def _known(run: Run, goal: Goal) -> list[Answer]:
-    if goal.kind == "findings" or goal.is_aimed:
-        return []
-    for other in run.goals.values():
-        is_twin = other.kind == goal.kind and same_words(other.asked, goal.asked)
-        is_sound = other.status == "resolved" and not (other.file or other.cut_short)
-        if is_twin and is_sound and other.id != AS_ASKED:
-            return [answer.model_copy(deep=True) for answer in other.answers]
-    return [
-        Answer(value=fact.value, facts=[fact.id])
-        for fact in run.active_facts()
-        if goal.kind == "value"
-        and contains(goal.asked, fact.entity)
-        and terms(goal.asked) == terms(f"{fact.entity} {fact.attribute}")
-        # "When" and "where" are no terms, so an attribute that is a question must be this one.
-        and (same_words(fact.attribute, goal.asked) or _asks_plainly(goal.asked, fact.attribute))
-    ]
-
-
 def _asks_plainly(question: str, attribute: str) -> bool:
     return not attribute.endswith("?") and contains(question, f"the {attribute} of")
+
+
+def _stated(goal: Goal, facts: Sequence[Fact]) -> list[Answer]:
+    return [
+        Answer(value=fact.value, facts=[fact.id])
+        for fact in facts
+        if goal.kind == "value" and contains(goal.asked, fact.entity)
+        # "When" and "where" are no terms, so an attribute that is a question must be this one.
+        if same_words(fact.attribute, goal.asked) or _asks_plainly(goal.asked, fact.attribute)
+    ]

@@ -31,7 +31,10 @@ async def review_plan(run: Run, deps: Deps) -> Run:
         except ValidationError as error:
             problem = first_problem(error)
             continue
-        if not (problem := plan.plan_fault(specs, first, kept)):
+        shown_actions = [action for goal in shown for action in goal.actions]
+        if any(a.tool != "search" and a not in shown_actions for s in specs for a in s.actions):
+            problem = "actions: only a search can be added or edited"
+        elif not (problem := plan.plan_fault(specs, first, kept)):
             _redraw(run, specs)
             break
     run.review_plan = False
@@ -40,12 +43,15 @@ async def review_plan(run: Run, deps: Deps) -> Run:
 
 def _redraw(run: Run, specs: Sequence[GoalSpec]) -> None:
     """Put the user's goals in the place of a plan that has not yet been searched."""
-    for goal in plan.newly_planned(run):
+    shown = plan.newly_planned(run)
+    for spec in specs:
         # A reworded goal is searched in its new words, unless its paths were edited too.
-        for spec in specs:
-            if spec.paths == goal.paths and spec.question != goal.question:
-                spec.paths = []
-        for member in plan.family(run, goal):
-            del run.goals[member.id]
+        alike = [goal.question for goal in shown if goal.paths == spec.paths]
+        if spec.question not in alike:
+            if any(goal.actions == spec.actions for goal in shown):
+                spec.actions = []
+            spec.paths = [] if alike else spec.paths
+    for member in [member for goal in shown for member in plan.family(run, goal)]:
+        del run.goals[member.id]
     plan.adopt(run, specs)
     advance(run)

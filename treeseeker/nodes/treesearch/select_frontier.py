@@ -1,6 +1,10 @@
 """Pick the goals to search this round: none once the plan is done or the budget is spent."""
 
+from itertools import chain
+
 from treeseeker.nodes.deps import Deps
+from treeseeker.nodes.treesearch.decide import without_choice
+from treeseeker.nodes.treesearch.step import batched, family_of
 from treeseeker.state import plan
 from treeseeker.state.cases import wake_if_stalled
 from treeseeker.state.run import Run
@@ -21,7 +25,8 @@ async def select_frontier(run: Run, deps: Deps) -> Run:
         run.stop_reason = run.stop_reason or out_of_rounds or run.budget.spent(run.usage, "search")
     if goals and not run.stop_reason:
         run.rounds += 1
-        for goal in goals[: _affordable_branches(run)]:
+        steps = deps.use(batched)(goals, lambda g: family_of(g) if without_choice(run, g) else None)
+        for goal in chain(*steps[: min(run.budget.frontier, _affordable_branches(run))]):
             goal.visited = run.rounds
             run.frontier.append(goal.id)
         first, usage = run.rounds_before + 1, run.usage.model_dump()

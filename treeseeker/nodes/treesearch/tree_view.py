@@ -3,37 +3,41 @@
 from pydantic import BaseModel
 
 from treeseeker.nodes.treemem import leaf_trace, summaries
-from treeseeker.nodes.treemem.summaries import top_facts
 from treeseeker.state import plan, trees
 from treeseeker.state.goals import Goal, Kind
 from treeseeker.state.resolution import Candidate, candidates
-from treeseeker.state.run import Run
-from treeseeker.state.trees import Action, Intent, Lead, Node
-from treeseeker.state.views import MAX_CANDIDATES, KnownFact
+from treeseeker.state.run import Collection, Run
+from treeseeker.state.trees import Action, Intent, Lead, Node, described
+from treeseeker.state.views import MAX_CANDIDATES, KnownFact, answers_so_far
 from treeseeker.text.words import clip
 
 MAX_BRANCHES = 3
 MAX_PATHS = 4
 MAX_LEADS = 8
 MAX_CUES = 4
-MAX_TRIED = 8
+MAX_STEPS = 8
 
 
 class BranchView(BaseModel):
     node: str
-    intent: Intent
-    action: Action | None
+    actions: str
     summary: str
+    next: str
     trace: list[str]
-    progress: str
     failure: str
     facts: list[KnownFact]
+
+
+class StepTaken(BaseModel):
+    node: str
+    actions: str
+    outcome: str
 
 
 class PathView(BaseModel):
     node: str
     intent: Intent
-    action: Action | None
+    actions: list[Action]
 
 
 class LeadView(Lead):
@@ -52,36 +56,10 @@ class TreeView(BaseModel):
     leads: list[LeadView]
     facts: list[KnownFact]
     cues: list[str]
-    tried: list[str]
+    answers: str
+    steps: list[StepTaken]
+    collection: Collection
     refused: str
-
-
-def tree_view(run: Run, goal: Goal) -> TreeView:
-    steps = trees.taken(goal.tree)
-    branches = [_branch(run, goal, leaf) for leaf in trees.leaves(goal.tree)[:MAX_BRANCHES]]
-    facts = [*top_facts(run, goal, None), *(f for branch in branches for f in branch.facts)]
-    failed = sorted(
-        (node for node in goal.tree.values() if node.failure and node.status != "withdrawn"),
-        key=lambda node: (node.status == "pruned", node.round),
-    )
-    return TreeView(
-        goal=goal.id,
-        question=goal.asked,
-        kind=goal.kind,
-        inputs=goal.inputs,
-        constraints=[goal.fill(constraint) for constraint in goal.constraints],
-        candidates=candidates(goal)[:MAX_CANDIDATES],
-        branches=branches,
-        paths=[
-            PathView(node=node.id, intent=node.intent, action=node.action)
-            for node in _best_paths(goal)
-        ],
-        leads=_leads(run, goal),
-        facts=list({fact.id: fact for fact in facts}.values()),
-        cues=[clip(f"{n.action or n.intent.text}: {n.failure}", 300) for n in failed[-MAX_CUES:]],
-        tried=[clip(str(node.action), 160) for node in steps[-MAX_TRIED:]],
-        refused=clip(goal.refused, 160),
-    )
 
 
 def _best_paths(goal: Goal) -> list[Node]:
@@ -90,23 +68,59 @@ def _best_paths(goal: Goal) -> list[Node]:
     return paths[:MAX_PATHS]
 
 
+def tree_view(run: Run, goal: Goal) -> TreeView:
+    branches = [_branch(run, goal, leaf) for leaf in trees.leaves(goal.tree)[:MAX_BRANCHES]]
+    facts = [fact for branch in branches for fact in branch.facts]
+    pruned = [node for node in goal.tree.values() if node.failure and node.status == "pruned"]
+    pruned.sort(key=lambda node: node.round)
+    return TreeView(
+        goal=goal.id,
+        question=goal.asked,
+        kind=goal.kind,
+        inputs=goal.inputs,
+        constraints=[goal.fill(constraint) for constraint in goal.constraints],
+        candidates=candidates(goal)[:MAX_CANDIDATES],
+        branches=branches,
+        paths=[PathView(node=n.id, intent=n.intent, actions=n.actions) for n in _best_paths(goal)],
+        leads=_leads(run, goal),
+        facts=list({f.id: f for f in facts or summaries.known_facts(run, goal, None)}.values()),
+        cues=[
+            clip(f"{described(run.actions_of(node)) or node.intent.text}: {node.failure}", 300)
+            for node in pruned[-MAX_CUES:]
+        ],
+        answers=answers_so_far(goal),
+        steps=[_step(run, node) for node in trees.taken(goal.tree)[-MAX_STEPS:]],
+        collection=run.collection,
+        refused=clip(goal.refused, 160),
+    )
+
+
+def _step(run: Run, node: Node) -> StepTaken:
+    outcome = "pruned" if node.status == "pruned" else clip(node.failure, 200) or "found facts"
+    corrected = [run.revisions[place].new for place in node.revisions]
+    for fact in [run.facts[id] for id in corrected if id and run.stands([id])]:
+        outcome += f", since corrected to {clip(fact.value, 80)}"
+    return StepTaken(
+        node=node.id, actions=clip(described(run.actions_of(node)), 240), outcome=outcome
+    )
+
+
 def _branch(run: Run, goal: Goal, leaf: Node) -> BranchView:
     return BranchView(
         node=leaf.id,
-        intent=trees.path(goal.tree, leaf)[0].intent,
-        action=leaf.action,
+        actions=described(run.actions_of(leaf)),
         summary=summaries.summary(run, goal, leaf),
+        next=clip(described(a for a in leaf.next if run.stands(a.premises)), 400),
         trace=leaf_trace.shown(run, leaf),
-        progress=leaf.progress,
         failure=leaf.failure,
-        facts=top_facts(run, goal, leaf),
+        facts=summaries.known_facts(run, goal, leaf),
     )
 
 
 def _leads(run: Run, goal: Goal) -> list[LeadView]:
     steps = trees.taken(goal.tree)
-    opened = {n.action.uri for n in steps if n.action}
-    broken = {n.action.uri for n in steps if n.action and n.error}
+    opened = {action.uri for node in steps for action in node.actions}
+    broken = {action.uri for node in steps for action in node.failed_actions}
     leads = [Lead(uri=uri, origin="question") for uri in plan.question_pages(run)]
     leads += [lead for node in reversed(steps) if node.status == "live" for lead in node.leads]
     views: dict[str, LeadView] = {}

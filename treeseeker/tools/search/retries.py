@@ -4,8 +4,6 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
 from treeseeker.errors import SearchError
@@ -25,19 +23,6 @@ class TransientError(SearchError):
         super().__init__(message)
         self.wait = wait
         """The seconds that the provider asked every caller to hold off."""
-
-
-def retry_after(header: str | None) -> float | None:
-    """The seconds in a Retry-After header, which holds a number or a date."""
-    if not header:
-        return None
-    try:
-        return max(0.0, float(header))
-    except ValueError:
-        try:
-            return max(0.0, (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
-        except (ValueError, TypeError):
-            return None
 
 
 class Pace:

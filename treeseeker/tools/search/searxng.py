@@ -12,8 +12,9 @@ from treeseeker.network import check_environment, obstacle
 from treeseeker.settings import Settings
 from treeseeker.tools.search.engine import Hit, Hits
 from treeseeker.tools.search.queries import QueryForm, site_operators
-from treeseeker.tools.search.retries import Pace, TransientError, retry_after
+from treeseeker.tools.search.retries import Pace, TransientError
 from treeseeker.tools.web.filters import Filters
+from treeseeker.tools.web.retry_after import retry_after
 from treeseeker.tools.web.user_agent import user_agent
 
 _RANGES = (("day", 1), ("month", 28), ("year", 365))

@@ -9,7 +9,8 @@ from tavily import AsyncTavilyClient, errors  # type: ignore[import-untyped]
 
 from treeseeker.errors import SearchError
 from treeseeker.network import check_environment, obstacle
-from treeseeker.tools.search.retries import LONGEST_WAIT, TransientError, retry_after
+from treeseeker.tools.search.retries import LONGEST_WAIT, TransientError
+from treeseeker.tools.web.retry_after import retry_after
 
 _QUOTAS = {432: "the usage limit of your plan or key", 433: "your pay-as-you-go limit"}
 

@@ -18,9 +18,9 @@ from yarl import URL
 from treeseeker import network
 from treeseeker.errors import ReadError, SettingsError
 from treeseeker.settings import Settings
-from treeseeker.tools.search.retries import retry_after
 from treeseeker.tools.web import guard
 from treeseeker.tools.web.filters import RefusedError
+from treeseeker.tools.web.retry_after import retry_after
 from treeseeker.tools.web.user_agent import user_agent
 
 PER_HOST = 4

@@ -1,14 +1,10 @@
-"""Proposing conflicts, then confirming them with more context."""
+"""Ruling on pairs of facts that seem to conflict."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
-
-
-class ProposeReply(Reply):
-    conflicts: list[int] = Field(description="Numbers of the pairs that conflict. Usually none.")
 
 
 class GivenRuling(Reply):
@@ -21,36 +17,14 @@ class ConfirmReply(Reply):
     rulings: list[GivenRuling]
 
 
-PROPOSE = Prompt(
-    """
-Say which of these pairs of facts cannot both be true. A conflict needs the same entity, the same \
-attribute, the same scope and the same time, with values that exclude each other. Two sources that \
-each name a different present holder of one post do conflict, whatever their dates.
-
-These are not conflicts: a more exact form of the same value (a town and its county, a rounded \
-figure); another spelling, unit or name for it; two things that only share a name; two members of a \
-set that can have several (authors, children, awards); values stated for different years or scopes.
-"""
-    + DATA_RULE,
-    """
-Today is {{ today }}.
-<data>
-{% for pair in pairs %}
-Pair {{ loop.index }}
-  {% for side in pair.sides %}
-  {{ "AB"[loop.index0] }}: {{ side.fact.statement | clip(240) }} [about {{ side.fact.entity }}; from "{{ side.quotes[0].source.title | clip(80) }}": {{ side.quotes[0].text | clip(240) }}]
-  {% endfor %}
-{% endfor %}
-</data>
-""",
-)
-
 CONFIRM = Prompt(
     """
 Each pair of facts below seems to conflict. Rule on every one. The loser is withdrawn, with all the \
 work that rested on it, so a wrong choice is worse than leaving a dispute open.
 
-- no_conflict: on a closer look both can be true (a namesake, another time or scope, a refinement).
+- no_conflict: on a closer look both can be true (a namesake, another time or scope, a refinement, \
+another spelling or unit, a second member of a set). Two sources that each name a different present \
+holder of one post do conflict.
 - A or B: that side is clearly the better supported.
 - dispute: they conflict, and the evidence does not settle it. The user will see both sides.
 
@@ -71,7 +45,7 @@ Today is {{ today }}.
 The user's question: {{ question }}
 <data>
 {% for pair in pairs %}
-Conflict {{ loop.index }}. Research so far: {{ pair.summary }}
+Conflict {{ loop.index }}.{{ " Research so far: " ~ pair.summary if pair.summary }}
   {% for side in pair.sides %}
   {{ "AB"[loop.index0] }}: {{ side.fact.statement | clip(300) }} (independent sources: {{ side.sources }})
     {% for quote in side.quotes %}
