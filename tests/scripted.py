@@ -232,6 +232,8 @@ class Script:
         self.calls.append((name, prompt))
         reply = self.replies[name]
         reply = reply(prompt) if callable(reply) else reply
+        if "This step only tests" in prompt and isinstance(reply, dict):
+            reply = {key: value for key, value in reply.items() if key != "goals"}
         return reply if isinstance(reply, str) else json.dumps(reply)
 
     def prompts(self, name):

@@ -62,7 +62,7 @@ async def test_a_model_with_tools_replies_through_one(meter):
     with collect_runs() as tracer:
         assert await connect(WithTools()).ask(where(), meter) == OSLO
     [run] = tracer.traced_runs
-    assert "JSON Schema" not in str(run.inputs)
+    assert "of this type" not in str(run.inputs)
 
 
 async def test_a_model_whose_tools_do_not_work_is_told_the_schema_instead(meter):

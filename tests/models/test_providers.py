@@ -220,7 +220,7 @@ async def test_lm_studio_at_an_address_without_v1_says_so_at_once(serve, meter):
     ("lacks", "complaint", "kept"),
     [
         ("json_schema", "that support structured outputs", "json_object"),
-        ("response_format", "that can handle the requested parameters", "JSON Schema"),
+        ("response_format", "that can handle the requested parameters", "of this type"),
         ("temperature", "that can handle the requested parameters", "json_schema"),
     ],
 )

@@ -3,7 +3,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from treeseeker.models.schemas import LIMITS, strict_schema
+from treeseeker.models.schemas import LIMITS, schema_in_brief, strict_schema
 
 
 class Step(BaseModel):
@@ -37,3 +37,13 @@ def test_limits_that_a_provider_refuses_become_words_for_it_alone():
     assert not any(limit in json.dumps(worded) for limit in LIMITS)
     assert worded["properties"]["rest"]["description"] == "What follows. At most 3 items."
     assert strict_schema(Plan)["properties"]["rest"]["maxItems"] == 3
+
+
+def test_a_prompt_is_told_a_schema_as_a_short_type():
+    class Step(BaseModel):
+        tool: Literal["search", "read"]
+        lines: list[int | None] = Field(max_length=3, description="In order.")
+
+    assert schema_in_brief(Step) == (
+        '{tool: "search"|"read", lines: (integer|null)[] /* In order. At most 3 items. */}'
+    )

@@ -25,6 +25,8 @@ from treeseeker.state.run import Event, Run
 from treeseeker.state.steps import Observation
 from treeseeker.text.words import fingerprint
 
+_MOST_PARSED = 32
+
 RunNode = Callable[[Run, Deps], Awaitable[Run]]
 Then = Callable[[Run, Deps], Json]
 """What a node writes to other channels than the run's."""
@@ -46,14 +48,26 @@ def _say_waiting(run_id: str, text: str) -> None:
     )
 
 
-def _saved(run: Run) -> Json:
-    return {"run": run.model_dump(mode="json"), "events": _sent(run)}
-
-
 class Adapters:
     def __init__(self, resources: Resources, start: opening.Start | None = None) -> None:
         self._resources = resources
         self._start = start
+        self._parsed: dict[str, tuple[Json, Run]] = {}
+        """By run id: what the last node wrote, with the object that it was dumped from."""
+
+    def _run_in(self, state: State) -> Run:
+        """It is validated, unless it is the very value that this graph has just written."""
+        written, run = self._parsed.pop(state["run"].get("id", ""), (None, None))
+        return run if run and written is state["run"] else Run.model_validate(state["run"])
+
+    def _saved(self, run: Run) -> Json:
+        update: Json = {"run": run.model_dump(mode="json"), "events": _sent(run)}
+        run.unsent = []
+        if not run.draft:
+            self._parsed[run.id] = update["run"], run
+        for id in list(self._parsed)[:-_MOST_PARSED]:  # Runs that were cancelled.
+            self._parsed.pop(id, None)
+        return update
 
     def begin(self) -> NodeRunnable:
         resources = self._resources
@@ -76,7 +90,7 @@ class Adapters:
                 run.log("renumbered", old=AS_ASKED, new=run.renumbered)
             events, run.unsent = start.events + _sent(run), []
             run.warn(*await resources.prepare())
-            update = _saved(run)
+            update = self._saved(run)
             events += update["events"]
             return update | {"question": "", "events": Overwrite(events), **_cleared()}
 
@@ -84,14 +98,14 @@ class Adapters:
 
     def on_run(self, *nodes: RunNode, then: Then = lambda run, deps: {}) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
-            run = Run.model_validate(state["run"])
+            run = self._run_in(state)
             if not self._start:
                 run.budget = opening.lowered(run.budget, self._resources.settings)
             deps = await self._resources.deps(config)
             ON_WAIT.set(partial(_say_waiting, run.id))
             for node in nodes:
                 run = await node(run, deps)
-            return then(run, deps) | _saved(run)
+            return then(run, deps) | self._saved(run)
 
         return NodeRunnable(work)
 
@@ -110,8 +124,8 @@ class Adapters:
     def merge(self) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
             seen = [Observation.model_validate(item) for item in state["observations"]]
-            run = Run.model_validate(state["run"])
-            return _saved(update_memory(run, seen, JOBS[run.job.kind].rules)) | _cleared()
+            run = self._run_in(state)
+            return self._saved(update_memory(run, seen, JOBS[run.job.kind].rules)) | _cleared()
 
         return NodeRunnable(work)
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from treeseeker.models.prices import fewest_tokens, most_tokens
 from treeseeker.models.request import Request
-from treeseeker.models.schemas import LIMITS, schema_text, strict_schema
+from treeseeker.models.schemas import LIMITS, schema_in_brief, schema_text, strict_schema
 
 ABOUT_FORMAT = re.compile(
     r"schema|(?<!in)format|json|tool|function|structured|grammar|output_config|that support"
@@ -69,7 +69,7 @@ class Dialect:
         schema = schema_text(reply)
         # A model that took a tool and then wrote prose may never have been shown the tool.
         if self.needs_telling(mode) or (follow_up and mode == "tool"):
-            messages = _told(messages, schema)
+            messages = _told(messages, schema_in_brief(reply))
         size = sum(most_tokens(message.text) + 8 for message in messages)
         if mode in ("schema", "tool"):
             size += len(schema) // 3 + 300 * (mode == "tool")  # Tools bring their own preamble.
@@ -132,7 +132,7 @@ def read_too_little(call: Call, tokens_read: int) -> bool:
 
 def _told(messages: list[BaseMessage], schema: str) -> list[BaseMessage]:
     """Many chat templates allow one system message only, at the start."""
-    rule = f"Reply with one JSON object that fits this JSON Schema, and nothing else:\n{schema}"
+    rule = f"Reply with one JSON object of this type, and nothing else:\n{schema}"
     if isinstance(messages[0], SystemMessage):
         return [SystemMessage(f"{messages[0].text}\n\n{rule}"), *messages[1:]]
     return [SystemMessage(rule), *messages]

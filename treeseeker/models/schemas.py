@@ -54,3 +54,26 @@ def schema_text(reply: type[BaseModel], in_words: tuple[str, ...] = ()) -> str:
         return node
 
     return json.dumps(strict(schema), ensure_ascii=False)
+
+
+@lru_cache(maxsize=256)
+def schema_in_brief(reply: type[BaseModel]) -> str:
+    """For a prompt: as a TypeScript type, which takes a third of the tokens of a JSON Schema."""
+    return _type_of(json.loads(schema_text(reply, tuple(LIMITS))))
+
+
+def _type_of(node: dict[str, Any]) -> str:
+    if "enum" in node:
+        written = "|".join(json.dumps(value, ensure_ascii=False) for value in node["enum"])
+    elif "anyOf" in node:
+        written = "|".join(map(_type_of, node["anyOf"]))
+    elif "properties" in node:
+        fields = (f"{name}: {_type_of(field)}" for name, field in node["properties"].items())
+        written = f"{{{', '.join(fields)}}}"
+    elif "items" in node:
+        items = _type_of(node["items"])
+        written = f"({items})[]" if node["items"].keys() & {"anyOf", "enum"} else f"{items}[]"
+    else:
+        written = node.get("type", "any")
+    notes = " ".join(node[key] for key in ("description", "pattern") if key in node)
+    return f"{written} /* {notes} */" if notes else written

@@ -56,10 +56,13 @@ class GoalProgress(Reply):
     relies_on: list[str] = Field([], description="The facts that the next actions build on.")
 
 
-class ExtractReply(Reply):
+class FactsReply(Reply):
     facts: list[ExtractedFact]
     likely: list[Assumed] = []
-    conflicts: list[list[str]] = Field([], description='Pairs of facts, such as ["F1", "N2"].')
+    conflicts: list[list[str]] = Field([], description='Pairs, such as ["F1", "N2"].')
+
+
+class ExtractReply(FactsReply):
     goals: list[GoalProgress]
 
 
@@ -114,7 +117,7 @@ Goal {{ loop.index }} ({{ task.view.kind }}): {{ task.view.goal }}
 {{ "Criterion" if task.view.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
   {% endfor %}
 {% else %}
-This step only tests the known facts. Record what confirms or contradicts them, and give no goals.
+This step only tests the known facts. Record what confirms or contradicts them.
 {% endfor %}
 {% for other in view.other_goals if goals %}
 Also keep facts on: {{ other }}

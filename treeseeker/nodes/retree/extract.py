@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.asking import ask, first_time_only, tools_for
@@ -9,7 +10,13 @@ from treeseeker.nodes.deps import Deps
 from treeseeker.nodes.retree.numbering import Numbering
 from treeseeker.nodes.retree.proposals import Bound, ReadingBuilder, answer_fault
 from treeseeker.nodes.treesearch.step import Step, StepView, Task
-from treeseeker.prompts.extract import EXTRACT, ConstraintCheck, ExtractReply, ProposedAnswer
+from treeseeker.prompts.extract import (
+    EXTRACT,
+    ConstraintCheck,
+    ExtractReply,
+    FactsReply,
+    ProposedAnswer,
+)
 from treeseeker.prompts.template import not_each_once, out_of_range
 from treeseeker.state.steps import Decision, Excerpt, Observation, Reading, Support
 from treeseeker.state.usage import Meter
@@ -61,26 +68,31 @@ async def read_passages(model: Model, tasks: Sequence[Task], meter: Meter) -> li
     }
     shown = Numbering(tasks)
 
-    def request(share: float) -> Request[ExtractReply]:
+    def request(share: float) -> Request[Any]:
         nonlocal shown
         shown = Numbering(tasks, share)
         unbound = first_time_only(partial(_unbound_answer, goals=goals, shown=shown))
         can_be_cut = any(len(excerpts) > 1 for excerpts in shown.excerpts)
         return Request(
             "extract",
-            ExtractReply,
+            ExtractReply if goals else FactsReply,
             EXTRACT(shown=shown, **told),
             400 + 100 * len(goals) + 20 * min(len(shown.lines), 150),
-            lambda reply: _fault(reply, goals, shown) or unbound(reply),
+            lambda reply: _fault(_whole(reply), goals, shown) or unbound(_whole(reply)),
             (lambda: request(share / 2)) if can_be_cut else None,
         )
 
     reply = await ask(model, request(1), meter)
-    return _readings(reply, tasks, shown) if reply else [Reading() for _ in tasks]
+    return _readings(_whole(reply), tasks, shown) if reply else [Reading() for _ in tasks]
+
+
+def _whole(reply: FactsReply) -> ExtractReply:
+    """A challenge is asked only for facts."""
+    return reply if isinstance(reply, ExtractReply) else ExtractReply(**dict(reply), goals=[])
 
 
 def _fault(reply: ExtractReply, goals: Sequence[Task], shown: Numbering) -> str | None:
-    if goals and (fault := not_each_once("goal", [p.goal for p in reply.goals], goals)):
+    if fault := not_each_once("goal", [p.goal for p in reply.goals], goals):
         return fault
     for fact in reply.facts:
         if shown.lines_at(fact.lines) is None:
@@ -89,7 +101,7 @@ def _fault(reply: ExtractReply, goals: Sequence[Task], shown: Numbering) -> str 
     if len(set(ids)) < len(ids):
         return "give each new fact an id of its own"
     cited = [id for pair in reply.conflicts for id in pair]
-    for progress in reply.goals if goals else []:
+    for progress in reply.goals:
         backed: list[ProposedAnswer | ConstraintCheck] = [*progress.answers, *progress.checks]
         cited += [*progress.relies_on, *(id for item in backed for id in item.facts)]
         constraints = goals[progress.goal - 1].view.constraints
@@ -106,7 +118,7 @@ def _unbound_answer(reply: ExtractReply, goals: Sequence[Task], shown: Numbering
     bound = Bound(reply, shown)
     faults = (
         answer_fault(answer, goals[progress.goal - 1].view, bound)
-        for progress in (reply.goals if goals else [])
+        for progress in reply.goals
         for answer in progress.answers
     )
     return "; ".join(unique(filter(None, faults))[:5]) or None
@@ -115,7 +127,7 @@ def _unbound_answer(reply: ExtractReply, goals: Sequence[Task], shown: Numbering
 def _readings(reply: ExtractReply, tasks: Sequence[Task], shown: Numbering) -> list[Reading]:
     bound = Bound(reply, shown)
     builders = [ReadingBuilder(task.view, bound) for task in tasks]
-    progress = {} if tasks[0].view.challenged else {p.goal - 1: p for p in reply.goals}
+    progress = {p.goal - 1: p for p in reply.goals}
     # A passage that several members brought is shown once. Its fact is for the one that cites it.
     owner = {id: n for n, p in progress.items() for answer in p.answers for id in answer.facts}
     for id, task in bound.task.items():
