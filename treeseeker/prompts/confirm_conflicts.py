@@ -45,7 +45,7 @@ Today is {{ today }}.
 The user's question: {{ question }}
 <data>
 {% for pair in pairs %}
-Conflict {{ loop.index }}.{{ " Research so far: " ~ pair.summary if pair.summary }}
+Conflict {{ loop.index }}.{% if pair.summary %} Research so far: {{ pair.summary }}{% endif +%}
   {% for side in pair.sides %}
   {{ "AB"[loop.index0] }}: {{ side.fact.statement | clip(300) }} (independent sources: {{ side.sources }})
     {% for quote in side.quotes %}

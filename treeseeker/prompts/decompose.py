@@ -88,14 +88,14 @@ The question may follow up the earlier ones below. If it needs them to be unders
 restated as it would be asked afresh, with the earlier answers written out, and plan for that. \
 Those answers are established, so they need no goals.
 {% endif %}
-{% if view.files and view.has_web %}
+{% if view.kinds and view.has_web %}
 Set where to "documents" or "web" for a goal that only the one should answer.
 {% endif %}
 {% if view.may_compare %}
 If the question is whether the files agree, with the web or each other, give compare and no goals: \
 at most {{ max_aspects }} aspects, each a question for one value, worded for any one file.
 {% endif %}
-{% if view.earlier or view.files %}
+{% if view.earlier or view.kinds or view.files %}
 
 <data>
 {% for exchange in view.earlier %}
@@ -105,8 +105,8 @@ Answered: {{ exchange.answer }}
   On the way: {{ step }}
   {% endfor %}
 {% endfor %}
-{% if view.files %}
-Documents: {{ view.kinds }}{{ ". Some of them:" if view.file_count > view.files | length }}
+{% if view.kinds %}
+Documents: {{ view.kinds }}{{ ". Some of them:" if view.files and view.file_count > view.files | length }}
 {% endif %}
 {% for file in view.files %}
 File {{ loop.index }}: {{ file.name | clip(80) }}{% if file.title and file.title not in file.name %} ({{ file.title | clip(80) }}){% endif %}{{ ", unreadable" if file.problem }}

@@ -9,7 +9,7 @@ from treeseeker.tools.actions.registry import AnyArguments
 
 class ExtractedFact(Reply):
     id: str = Field(description="N1, N2 and so on.")
-    lines: str = Field(description='Such as "7" or "7-9".')
+    lines: str = Field(description='Such as "7" or "2,7-9".')
     entity: str
     attribute: str
     value: str | None
@@ -28,7 +28,7 @@ class StatedOperand(Reply):
 
 class Computed(Reply):
     operation: Operation
-    operands: list[StatedOperand]
+    operands: list[StatedOperand] = Field(description="To count, the members. None counts as 0.")
 
 
 class ProposedAnswer(Reply):
@@ -131,7 +131,7 @@ F{{ loop.index }} {{ fact }}
 ({{ view.facts_left_out }} other facts are not shown; searching again finds them.)
 {% endif %}
 {% for task in goals %}
-  {% set of = " of goal " ~ loop.index if goals | length > 1 else "" %}
+  {% set of = "(goal " ~ loop.index ~ ")" if goals | length > 1 else "" %}
   {% for row in task.view.candidates %}
 Candidate {{ row.name }}: {% for cell in row.cells %}{{ loop.index }} {{ cell }}; {% endfor +%}
   {% endfor %}

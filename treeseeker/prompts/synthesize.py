@@ -32,7 +32,7 @@ class WriteReply(Reply):
     answer: str | None
     translation: str | None = Field(None, description=_TRANSLATION)
     sections: list[WrittenSection]
-    is_whole: bool = Field(description="False if the answer is only a part, or not confirmed.")
+    is_whole: bool = Field(description="False if the answer is only a part.")
     assumptions: list[str] = []
     missing: list[str] = []
 
@@ -62,12 +62,12 @@ The user's question: {{ view.question }}
 Explain it in full. Leave out no step, condition, limit or warning that the quotes give, and keep their exact terms.
 {% endif %}
 {% if view.may_send_back %}
-If something essential is not here and was not searched for, put one or two questions in missing: they will be researched first.
+If something essential is not here, put one or two questions in missing: they will be researched first.
 {% endif %}
 
 <data>
 {% for goal in view.goals if goal.kind != "findings" or not goal.answers %}
-Found{{ " for " ~ goal.question | clip(300) if goal.question != view.question }} -> {{ goal.values or "nothing" }}
+Found{% if goal.question != view.question %} for {{ goal.question | clip(300) }}{% endif %} -> {{ goal.values or "nothing" }}
   {% for caveat in goal.caveats %}
   Caveat: {{ caveat | clip(300) }}
   {% endfor %}

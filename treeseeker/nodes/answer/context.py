@@ -59,7 +59,9 @@ def answer_context(run: Run) -> AnswerContext:
         final=final,
         is_whole=plan.is_complete(run) or is_unplanned,
         disputes=[d.facts for d in run.open_disputes() if set(d.facts) <= set(ids)],
-        may_send_back=not run.stop_reason and run.send_backs < min(run.budget.replans, _SEND_BACKS),
+        may_send_back=plan.is_complete(run)
+        and not run.stop_reason
+        and run.send_backs < min(run.budget.replans, _SEND_BACKS),
         is_plural=bool(final) and plan.is_plural(run, final[0][0]),
     )
 

@@ -18,7 +18,7 @@ from treeseeker.state.jobs import Aspect, Comparison, Exchange, FieldSpec, Lengt
 from treeseeker.state.run import Collection, Run
 from treeseeker.state.trees import Intent
 from treeseeker.state.usage import Meter
-from treeseeker.text.words import clip, most_relevant, tokens
+from treeseeker.text.words import clip, coverage, most_relevant, tokens
 from treeseeker.tools.actions.registry import actions_fault, actions_from
 
 _FILES_RANKED = 1000
@@ -85,6 +85,12 @@ async def _planner_input(run: Run, deps: Deps) -> PlannerInput:
     listed = await deps.tools.files(_FILES_RANKED)
     count = _ALL_SHOWN if len(listed) <= _ALL_SHOWN else _SOME_SHOWN
     best = most_relevant(run.question, listed, lambda f: f"{f.name} {f.title}", count)
+    if len(listed) == _FILES_RANKED:  # The names of records say nothing about what they hold.
+        best = [
+            file
+            for file in best
+            if "#" not in file.name and coverage(run.question, f"{file.name} {file.title}")
+        ]
     kinds, sample = await described_documents(run, deps, listed)
     return PlannerInput(
         question=run.question,
@@ -121,7 +127,7 @@ def _plan_of(reply: PlanReply, view: PlannerInput) -> Plan:
     found = goal_specs(reply.goals, view.files)
     is_brief = bool(view.length) or any(s.kind == "findings" and s.label for s in found)
     for spec in found:
-        spec.where = spec.where if view.has_web else "any"
+        spec.where = spec.where if view.has_web and view.file_count else "any"
         spec.label = spec.label if is_brief or view.wanted else ""
     return Plan(found, restated, is_brief=is_brief)
 
@@ -135,7 +141,7 @@ def goal_specs(goals: list[PlannedGoal], files: Sequence[ListedFile] = ()) -> li
             paths=[Intent(kind="query", text=query) for query in _queries(goal)],
             actions=actions_from(goal.actions, []),
             constraints=[clip(constraint, 300) for constraint in goal.constraints[:8]],
-            where=goal.where if files else "any",
+            where=goal.where,
             file=files[goal.file - 1].uri if files and goal.file else None,
             label=clip(goal.label or "", 200),
         )

@@ -74,7 +74,8 @@ async def ask_for_goals(
     reply = await ask(model, request, meter)
     if reply is None:
         return [], []
-    return goal_specs(reply.goals), [view.facts[n - 1].id for n in reply.relies_on]
+    specs = [spec.model_copy(update={"where": "any"}) for spec in goal_specs(reply.goals)]
+    return specs, [view.facts[n - 1].id for n in reply.relies_on]
 
 
 def _fault(reply: ReplanReply, view: ReplanContext) -> str | None:

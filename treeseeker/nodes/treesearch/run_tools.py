@@ -100,9 +100,12 @@ def _usable(view: StepView, excerpt: Excerpt) -> Excerpt | None:
 def _unread(
     view: StepView, can_test: Callable[[Excerpt, Assertion], bool], excerpt: Excerpt
 ) -> Excerpt | None:
-    is_beside_the_point = view.challenged and not can_test(excerpt, view.challenged)
-    if is_beside_the_point or excerpt.mark(view.goal) in view.read:
+    if excerpt.mark(view.goal) in view.read:
         return None
+    if view.challenged:
+        own = (quote for uri, quote in view.quoted + view.refuted if uri == excerpt.source.uri)
+        if any(quote in excerpt.text for quote in own) or not can_test(excerpt, view.challenged):
+            return None
     return _usable(view, excerpt)
 
 

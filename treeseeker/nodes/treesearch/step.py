@@ -54,6 +54,8 @@ class StepView(BaseModel):
     """The run's facts as a table, where a query asks for that."""
     premises: list[str]
     challenged: KnownFact | None
+    quoted: list[tuple[str, str]] = []
+    """The source and words of its quotes, which cannot test it."""
     read: list[str]
     """Marks of the passages already read. Code uses these; no prompt shows them."""
     refuted: list[tuple[str, str]]
@@ -192,6 +194,10 @@ def step_view(run: Run, decision: Decision) -> StepView:
         fact_rows=[_row(run, fact) for fact in (collected(run) if uses_facts else [])],
         premises=premises,
         challenged=KnownFact.of(run.facts[challenged]) if challenged else None,
+        quoted=[
+            (e.quote.source.uri, e.quote.text)
+            for e in (run.evidence_for(challenged) if challenged else [])
+        ],
         read=[mark for other in readers for mark in other.read],
         refuted=[(quote.source.uri, quote.text) for _, quote in wrong],
         wrong_about=[(fact.attribute, quote.text) for fact, quote in wrong],

@@ -57,6 +57,8 @@ async def _read(action: Action, given: ActionContext) -> ActionOutput:
     given.meter.usage.pages += 1
     if not given.admits(page):
         raise refusal
+    if warning := page.metadata.get("warning") if page.kind == "web" else None:
+        given.meter.warnings.append(str(warning))
     if given.is_second_opinion and mark_of(page) in given.seen:
         return ActionOutput()
     output = await asyncio.to_thread(_parts, page, action, given)

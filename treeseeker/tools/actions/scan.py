@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby, islice
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -27,6 +28,7 @@ from treeseeker.tools.passage_ranking import excerpt_of
 _USUAL_LIMIT = 60
 _MOST_HITS = 1000
 _ROWS_KEPT = 200
+_LINES_A_DOCUMENT = 5
 _LABEL_CHARACTERS = 40
 """What a hit's title and place add to a prompt."""
 
@@ -77,19 +79,36 @@ async def _scan(action: Action, given: ActionContext) -> ActionOutput:
     found = await given.tools.scan(request)
     hits = _fitting(found.hits, given.limits.characters, request)
     left = found.left + _count(found.hits, request) - _count(hits, request)
+    further, unshown = await _further_lines(request, hits, given)
     output = ActionOutput(
-        _excerpts([hit for hit in hits if given.is_new(hit.document)], given),
+        _excerpts([hit for hit in hits + further if given.is_new(hit.document)], given),
+        notice=f"{unshown} more lines of these documents match: scan one by name. " * (unshown > 0),
         seen=unique(mark_of(hit.document) for hit in hits),
         reach=Reach(scanned=found.scanned, unreadable=len(found.unreadable), not_reached=left),
     )
     if left and hits:
         unit = "documents" if request.is_by_document else "lines"
         skip = request.offset + _count(hits, request)
-        output.notice = f"{left} more {unit} are not shown: narrow it, or go on with skip={skip}."
+        output.notice += f"{left} more {unit} are not shown: narrow it, or go on with skip={skip}."
     if not request.offset:
         every = await given.tools.scan(replace(request, limit=_ROWS_KEPT)) if left else found
         if_changed(_tally(action, request, every), given, output)
     return output
+
+
+async def _further_lines(
+    request: ScanRequest, hits: Sequence[Hit], given: ActionContext
+) -> tuple[list[Hit], int]:
+    """A scan for documents gives each pattern's first line. A few more follow, and a count."""
+    if not (request.is_by_document and hits):
+        return [], 0
+    pattern = "|".join(f"(?:{own})" for own in [request.pattern, *request.show])
+    uris = unique(hit.document.uri for hit in hits)
+    found = await given.tools.scan(ScanRequest(pattern, uris=uris, limit=_MOST_HITS))
+    per_document = groupby(found.hits, lambda hit: hit.document.uri)
+    first = [hit for _, own in per_document for hit in islice(own, _LINES_A_DOCUMENT)]
+    kept = _fitting(first, given.limits.characters // 2, ScanRequest(pattern))
+    return kept, found.matches - len(kept)
 
 
 def _count(hits: Sequence[Hit], request: ScanRequest) -> int:
@@ -116,9 +135,9 @@ def line_of(hit: Hit) -> str:
 
 def _excerpts(hits: Sequence[Hit], given: ActionContext) -> list[Excerpt]:
     """One for each passage, with the sentences in which something matched."""
-    by_passage: dict[tuple[int, int], list[Hit]] = {}
+    by_passage: dict[tuple[str, str, int], list[Hit]] = {}
     for hit in hits:
-        by_passage.setdefault((id(hit.document), hit.position), []).append(hit)
+        by_passage.setdefault((hit.document.uri, hit.document.digest, hit.position), []).append(hit)
     found = []
     for own in by_passage.values():
         excerpt = excerpt_of(own[0].document, own[0].passage, own[0].position)
