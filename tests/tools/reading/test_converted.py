@@ -107,3 +107,16 @@ def test_a_locked_book_is_called_encrypted(read):
 
 def test_rich_text_that_a_script_wrote_in_utf_8_is_read(lines):
     assert lines("a.rtf", r"{\rtf1\ansi Zürich é 街 🚢\par}") == ["Zürich é 街 🚢"]
+
+
+def test_a_hidden_section_is_left_out(lines):
+    source = zipfile.ZipFile(io.BytesIO(sample("lakes.odt")))
+    members = {name: source.read(name) for name in source.namelist()}
+    hidden = b'<text:section text:display="none"><text:p>Hint</text:p></text:section></office:text>'
+    members["content.xml"] = members["content.xml"].replace(b"</office:text>", hidden)
+    assert lines("a.odt", zipped(members))[-1] == "Year: 1993 | Women: Cy"
+
+
+def test_rich_text_that_is_cut_short_says_so(lines, warnings):
+    assert lines("a.rtf", r"{\rtf1 One \}.\par Tw")[0] == "One }."
+    assert warnings[0].endswith("it is cut short, so its end is missing")

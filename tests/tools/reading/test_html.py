@@ -89,6 +89,7 @@ def test_links_are_absolute_and_those_of_the_content_come_first():
         ("朱镕基总理今天访问了河北省。", "gbk", "<meta charset=gb2312>", None),
         ("朱镕基总理今天访问了河北省。", "gbk", "", "GB2312"),
         ("Łódź leży w środku Polski.", "iso-8859-2", "", "iso-8859-2"),
+        ("Łódź", "iso-8859-2", "<meta charset=iso-8859-2>", None),
         ("Łódź leży w środku Polski.", "utf-8", "", "no-such-charset"),
     ],
 )
@@ -199,3 +200,10 @@ def test_text_that_is_struck_or_raised_by_a_style_keeps_its_meaning(lines):
         "10<span style='vertical-align: super'>6</span>.</p>"
     )
     assert lines("a.html", markup) == ["It is 10^6."]
+
+
+def test_a_page_too_long_for_trafilatura_keeps_its_prose_and_not_its_comments():
+    comments = "<div class=comments><p>" + "What a fine piece this is. " * 5 + "</div>"
+    body = f"<div class=has-sidebar>{PROSE * 25}</div>{PROSE * 25}{comments}"
+    text = text_of(fetched(page(body)))
+    assert (text.count("In season"), text.count("fine piece")) == (400, 0)

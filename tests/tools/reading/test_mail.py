@@ -49,3 +49,8 @@ def test_a_mailbox_gives_a_document_for_each_message(read_all, warnings, line_en
     assert one.passages[0].text.endswith("From now on.\n\nFrom here.")
     assert (two.title, two.uri[-8:]) == ("Two", "a.mbox#3")
     assert "message 2: it is not an e-mail" in warnings[0]
+
+
+def test_text_that_is_wrongly_declared_ascii_is_read(lines):
+    message = "From: a@example.org\nContent-Type: text/plain; charset=us-ascii\n\nTo Tromsø café."
+    assert lines("a.eml", message)[-1] == "To Tromsø café."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from treeseeker.tools.document import Document
-from treeseeker.tools.reading.text import decode
+from treeseeker.tools.reading.text import decode, decode_html
 
 _SHOWN_FIELDS = ("title", "subtitle", "description", "summary")
 
@@ -16,7 +16,7 @@ def whole_text(path: Path, documents: Sequence[Document]) -> str:
         from treeseeker.tools.reading.html.blocks import flatten_notation, walk
         from treeseeker.tools.reading.html.tree import load
 
-        flatten_notation(tree := load(decode(path.read_bytes())))
+        flatten_notation(tree := load(decode_html(path.read_bytes())))
         texts = [placed.block.text for placed in walk(tree)]
     elif path.suffix.lower() in (".md", ".markdown"):
         from treeseeker.tools.reading.markdown import body_blocks, by_plain_name, front_matter

@@ -13,7 +13,7 @@ from treeseeker.tools.reading.limits import UnreadableError
 from treeseeker.tools.reading.office.signatures import reader_by_signature
 from treeseeker.tools.reading.passages import Content
 from treeseeker.tools.reading.registry import FileReader
-from treeseeker.tools.reading.text import decode
+from treeseeker.tools.reading.text import decode, decode_html
 
 SUFFIXES = frozenset(registry.BY_SUFFIX)
 
@@ -77,7 +77,8 @@ def _parse(data: bytes, reader: FileReader, uri: str, charset: str | None = None
     if not data:
         raise UnreadableError("it is empty")
     limits.check_size(len(data), reader.max_bytes)
-    source = data if reader.takes == "bytes" else decode(data, charset)
+    as_text = decode_html if reader is registry.HTML else decode
+    source = data if reader.takes == "bytes" else as_text(data, charset)
     content: Content = reader.load().parse(source, uri)
     if not any(block.text.strip() for block in content.blocks):
         raise UnreadableError(content.warning or "it is empty of text")

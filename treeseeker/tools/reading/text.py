@@ -6,6 +6,7 @@ from treeseeker.tools.reading.limits import UnreadableError
 from treeseeker.tools.reading.passages import Block, Content
 
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\f")
+_META_CHARSET = re.compile(rb"<meta[^<>]+charset\s*=\s*[\"']?(?!utf)([\w-]+)", re.IGNORECASE)
 # Logs and old editors leave these in text, and they would pass for signs of a binary file.
 _TERMINAL_CODES = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
 
@@ -28,6 +29,15 @@ def decode(data: bytes, charset: str | None = None) -> str:
     if not encoding:
         raise UnreadableError("it is binary data, not text")
     return unix_lines(data.decode(encoding, "replace").replace("\0", ""))
+
+
+def decode_html(data: bytes, charset: str | None = None) -> str:
+    """By the byte-order mark, then the server's charset, then the page's own."""
+    meta = None if charset else _META_CHARSET.search(data, 0, 4096)
+    # An editor that saves a page as UTF-8 leaves its old declaration in it.
+    if meta and "\ufffd" in data.decode(errors="replace"):
+        charset = meta[1].decode()
+    return decode(data, charset)
 
 
 def unix_lines(text: str) -> str:

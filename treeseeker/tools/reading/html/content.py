@@ -23,6 +23,7 @@ _FURNITURE = re.compile(
 )
 _INFOBOX = re.compile(r"info-?box|fact-?(?:box|file|sheet)|(?:key|quick)-?facts", re.IGNORECASE)
 _NEVER = re.compile("cookie|consent|navbox", re.IGNORECASE)
+_NEVER_UNJUDGED = re.compile(f"{_NEVER.pattern}|comment(?!ary)|footer|menu|related", re.IGNORECASE)
 _PROMOTION = re.compile(
     r"\W*(?:related|(?:read|see) (?:more|next)|more (?:on|from|stories|news)|also read|share|tags"
     r"|most (?:read|popular)|you (?:may|might)|recommended|latest|top stories|follow us|ähnliche"
@@ -78,7 +79,9 @@ def main_content(tree: Element, placed: list[Placed], chosen: list[str] | None) 
         if is_heading or (size < _PROSE and element.tag == "p"):
             promotion = bool(_PROMOTION.match(each.block.text))
         if element in layout.furniture:
-            vouched = prose and chosen is not None and not _within(element, _NEVER, layout)
+            # A name such as "has-sidebar" can mark the article itself, so prose outweighs it.
+            never = _NEVER if chosen is not None else _NEVER_UNJUDGED
+            vouched = prose and not _within(element, never, layout)
             keep = inside and (vouched or element in layout.contents)
         elif (
             small

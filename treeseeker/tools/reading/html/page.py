@@ -18,7 +18,7 @@ warnings.filterwarnings("ignore", message="SOCKS support in urllib3")
 import trafilatura  # noqa: E402
 
 _ARTICLE_LETTERS = 400
-_MAX_JUDGED_CHARS = 150_000
+_MAX_JUDGED_CHARS = 50_000
 """Trafilatura's time grows faster than a page's text. With more than this, the markup decides."""
 
 

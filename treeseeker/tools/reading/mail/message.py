@@ -119,10 +119,16 @@ def _bytes(part: EmailMessage) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
+def _charset(part: EmailMessage) -> str | None:
+    """Programs that know no better say ASCII, whatever they send."""
+    charset = part.get_content_charset()
+    return None if charset == "us-ascii" else charset
+
+
 def _body(part: EmailMessage) -> list[Block]:
     if not (data := _bytes(part)).strip():
         return []
-    text = decode(data, part.get_content_charset())
+    text = decode(data, _charset(part))
     if part.get_content_subtype() == "html":
         limits.check_size(len(data), limits.MAX_HTML_BYTES, "its HTML")
         return list(fragment_blocks(text))
@@ -151,4 +157,4 @@ def _attachment(part: EmailMessage, label: str, file_uri: str) -> Content:
         reader = registry.TEXT
     if not reader or reader.takes == "path":
         raise UnreadableError("attachments of its type cannot be read")
-    return parse_file(_bytes(part), reader, file_uri, part.get_content_charset())
+    return parse_file(_bytes(part), reader, file_uri, _charset(part))

@@ -28,6 +28,8 @@ def parse(data: bytes, uri: str) -> Content:
     body = trees["content.xml"].find(f"{OFFICE}body")
     unread = (f"{OFFICE}annotation", f"{TEXT}tracked-changes", f"{TEXT}page-number")
     etree.strip_elements(body, *unread, with_tail=False)
+    for section in body.findall(f".//{TEXT}section[@{TEXT}display='none']"):
+        section.clear(keep_tail=True)
     if slides := body.findall(f"{OFFICE}presentation/{DRAW}page"):
         check_pages(len(slides), "slides")
         for slide in slides:

@@ -18,7 +18,11 @@ def parse(data: bytes, uri: str) -> Content:
     with suppress(UnicodeDecodeError):
         # Scripts write UTF-8 into the file as it is, whatever code page its first line names.
         data = re.sub("[^\0-\x7f]+", _escaped, data.decode("utf-8-sig")).encode()
-    return content_of(convert(_CONTROL.sub(_marked, data), "rtf"))
+    content = content_of(convert(_CONTROL.sub(_marked, data), "rtf"))
+    unescaped = re.sub(rb"\\[\\{}]", b"", data)
+    if b"\\bin" not in unescaped and unescaped.count(b"{") > unescaped.count(b"}"):
+        content.warning = "it is cut short, so its end is missing"
+    return content
 
 
 def _escaped(letters: re.Match[str]) -> str:
