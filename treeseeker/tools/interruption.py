@@ -23,7 +23,8 @@ class Interruption:
         with self._guard:
             self._is_requested = True
             if self._thread is not None:
-                _raise_in(self._thread, ctypes.py_object(Interrupted))
+                thread, self._thread = ctypes.c_ulong(self._thread), None
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Interrupted))
 
     def _check(self) -> None:
         if self._is_requested:
@@ -40,11 +41,5 @@ class Interruption:
         finally:
             with self._guard:
                 self._thread = None
-                _raise_in(threading.get_ident(), None)
             # A library may have swallowed the exception, or made an error of its own out of it.
             self._check()
-
-
-def _raise_in(thread: int, exception: object) -> None:
-    """None takes back one that is not yet raised."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), exception)

@@ -150,7 +150,21 @@ def test_looking_for_literals_first_changes_no_result(collection, monkeypatch):
 
     def pattern(depth=0):
         plain = ["otter", "holt", "weir", "üBER", "STRAẞE", "οδος", "so", "水獭", r"a\.b"]
-        others = [" ", " ", "|", ".*", r"\s+", r"\b", "^", "$", "[^x]", r"\d", r"\x6f", r"\pL"]
+        others = [
+            " ",
+            " ",
+            "|",
+            ".*",
+            r"\s+",
+            r"\b",
+            "^",
+            "$",
+            "[^x]",
+            r"\d",
+            r"\x6f",
+            r"\pL",
+            r"\b",
+        ]
         parts = []
         for _ in range(chance.randint(1, 4)):
             group = [f"({pattern(depth + 1)})"] * 3 if depth < 2 else []
@@ -160,6 +174,7 @@ def test_looking_for_literals_first_changes_no_result(collection, monkeypatch):
 
     index = collection({f"{n}.txt": text() for n in range(4)})
     monkeypatch.setattr(lines, "_WINDOW_BYTES", 1000)
+    monkeypatch.setattr(lines, "_BYTES_WORTH_SKIPPING", 0)
     requests = [ScanRequest(pattern(), show=["."] * (n % 2), limit=6) for n in range(CASES)]
     fast = [index.scan(request) for request in requests]
     monkeypatch.setattr(patterns, "literals_in", lambda tokens: None)

@@ -14,6 +14,7 @@ MAX_SCAN_SECONDS = 20
 _WINDOW_BYTES = 250_000
 _MAX_WINDOW_BYTES = 2_000_000
 _OVERLAP_BYTES = 2_000
+_BYTES_WORTH_SKIPPING = 1_000
 _NOT_BLANK = re.compile(rb"\S")
 
 Span = tuple[int, int]
@@ -46,10 +47,13 @@ class Search:
             if not literals:
                 at = self._match(pattern, window, at, found, only_first)
             elif literals.are_whole:
-                at = self._take(literals.ends(text, *window[:2]), at, found, only_first)
+                at = self._take(pattern, literals.ends(text, *window[:2]), at, found, only_first)
             else:
                 ends = literals.ends(text, window[0], window[2])
-                for near in self._around(ends, pattern.line_breaks, window):
+                is_dense = len(ends) * _BYTES_WORTH_SKIPPING > window[1] - window[0]
+                for near in (
+                    [window] if is_dense else self._around(ends, pattern.line_breaks, window)
+                ):
                     at = self._match(pattern, near, at, found, only_first)
             yield found
 
@@ -60,15 +64,22 @@ class Search:
         text = self._corpus.text
         return pattern.find(text, text.rfind(b"\n", 0, span[0]) + 1, span[1]) or span
 
-    def _take(self, ends: list[int], at: int, found: list[Span], only_first: bool) -> int:
+    def _take(
+        self, pattern: Pattern, ends: list[int], at: int, found: list[Span], only_first: bool
+    ) -> int:
         """Like `_match`, where each literal is a match."""
-        corpus, find = self._corpus, self._corpus.text.find
+        corpus, text = self._corpus, self._corpus.text
+        has_edges, near = pattern.has_ascii_edges, len(pattern.source)
         for end in ends:
-            if end > at:
-                at = find(b"\n", end)
-                found.append((end, at))
-                if only_first:
-                    at = corpus.layout.document_starts[corpus.document_at(end) + 1]
+            if end <= at:
+                continue
+            at = text.find(b"\n", end)
+            is_in_doubt = has_edges and (end < near or not text[end - near : end + 1].isascii())
+            if is_in_doubt and not pattern.find(text, text.rfind(b"\n", 0, end) + 1, at):
+                continue
+            found.append((end, at))
+            if only_first:
+                at = corpus.layout.document_starts[corpus.document_at(end) + 1]
         return at
 
     def _match(

@@ -51,7 +51,10 @@ def literals_in(tokens: Sequence[str]) -> Literals | None:
     if any(token.startswith(("(?", r"\Q")) and token not in ("(?:", "(?i)") for token in tokens):
         return None
     part = _choice(deque(token for token in tokens if token != "(?i)"))
-    return Literals(part) if part.shortest >= _FEWEST_BYTES else None
+    try:
+        return Literals(part) if part.shortest >= _FEWEST_BYTES else None
+    except hyperscan.error:  # It refuses what can never match, such as ott\ber.
+        return None
 
 
 def _choice(tokens: deque[str]) -> _Part:
@@ -63,6 +66,8 @@ def _choice(tokens: deque[str]) -> _Part:
             branches.append([])
         elif token in ("(", "(?:"):
             parts.append(_choice(tokens))
+        elif token == r"\b":
+            parts.append(_Part(token, 0, is_whole=True))
         elif _REPEAT.fullmatch(token) and parts:
             is_optional = token.startswith(_MAY_BE_NONE)
             parts[-1] = _UNKNOWN if is_optional else parts[-1]._replace(is_whole=False)

@@ -52,12 +52,14 @@ class Pattern:
             raise QueryError("a pattern is empty; use . to match every line")
         if unsupported := {r"\A", r"\Z", r"\z", r"\C"}.intersection(self._tokens):
             raise self.refusal(f"has {min(unsupported)}; use ^ and $ for the ends of a line")
-        self._checks_edges = r"\b" in self._tokens and source.isascii()
+        self.has_ascii_edges = r"\b" in self._tokens and source.isascii()
+        """Its `\\b` is RE2's own, and so is wrong beside a letter such as ü."""
         self._regex = self._compiled(self._translated(r"\b"), captures=False)
 
     @cached_property
     def literals(self) -> Literals | None:
-        return literals_in(self._tokens)
+        # Hyperscan's \b is RE2's own, which only a pattern in ASCII keeps.
+        return literals_in([t if t != r"\b" or self.has_ascii_edges else "^" for t in self._tokens])
 
     @cached_property
     def line_breaks(self) -> int | None:
@@ -66,7 +68,7 @@ class Pattern:
         classes = {token for token in tokens if token[0] in "[\\\n" and token not in _IN_ONE_LINE}
         if any(Pattern(f"a{token}a").occurs_in("a\na") for token in classes):
             return None
-        gaps = tokens.count(" ") + (0 if self._checks_edges else self._tokens.count(r"\b"))
+        gaps = tokens.count(" ") + (0 if self.has_ascii_edges else self._tokens.count(r"\b"))
         repeats = any(a in " )" and b[0] in "*+{" for a, b in pairwise(tokens))
         return None if gaps and repeats else gaps
 
@@ -74,7 +76,7 @@ class Pattern:
         """The first match in `text[start:end]`, which is UTF-8."""
         while start <= end and (match := self._regex.search(text, start, end)):
             first, last = match.span()
-            if not self._checks_edges or self._edges_hold(text, first, last):
+            if not self.has_ascii_edges or self._edges_hold(text, first, last):
                 return first, last
             start = first + 1
         return None
@@ -115,7 +117,7 @@ class Pattern:
     def _translated(self, edge: str) -> str:
         parts = []
         for index, token in enumerate(self._tokens):
-            if token == r"\b" and self._checks_edges:
+            if token == r"\b" and self.has_ascii_edges:
                 parts.append(edge.format(index))
             elif token == r"\b":
                 beside = self._tokens[max(index - 1, 0) : index + 2]

@@ -59,7 +59,8 @@ def _rest(first: str, last: str, text: str, headers: set[str], *, is_sheet: bool
     rest = text[len(lead) :]
     if last.endswith(" |"):
         return rest
-    is_cut = len(first) + len(text) > 2 * MIN_CHARS and (lead or is_sheet or " | " in text)
+    is_long = max(len(first), len(last)) + len(text) > 2 * MIN_CHARS
+    is_cut = is_long and (lead or is_sheet or " | " in text)
     header, colon, _ = rest.partition(" | ")[0].partition(": ")
     is_short = len(header) < _USUAL_HEADER_CHARS and not rest.startswith("| ")
     opens_a_cell = colon and (header in headers or (is_short and not lead and " | " in text))
