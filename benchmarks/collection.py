@@ -35,16 +35,22 @@ SUMS = {
     "sum": "SELECT city, sum(amount) FROM sales GROUP BY city",
     "filtered sum": "SELECT city, sum(amount) FROM sales WHERE units > 50 GROUP BY city",
 }
-REPEATS = 5
+REPEATS = 3
 
 Figures = dict[str, tuple[float, float | None]]
 """Each of ours, with its peer's if it has one."""
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Of CPU, in this process and those that it starts, so that waiting for a core is left out."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
     work()
-    return time.perf_counter() - start
+    return used() - start
 
 
 def race(ours: Callable[[], object], peer: Callable[[], object]) -> tuple[float, float]:

@@ -49,7 +49,7 @@ def test_links_are_followed_but_loops_are_not(docs, index, tmp_path):
 
 
 def test_every_update_names_the_unreadable_files_and_indexes_the_rest(docs, home, files_read):
-    write(docs, "good.txt", "a.png", "b.png", "c.mp3")
+    write(docs, "good.txt", "a.dwg", "b.dwg", "c.mp3")
     (docs / "corrupt.jsonl").write_bytes(bytes(range(256)))
     (docs / "empty.txt").touch()
     (docs / "dangling.md").symlink_to("nowhere.md")
@@ -60,7 +60,7 @@ def test_every_update_names_the_unreadable_files_and_indexes_the_rest(docs, home
     expected = ["corrupt.jsonl", "empty.txt", "dangling.md", "pipe.txt"]
     assert [name for name in expected if name not in " ".join(unread)] == []
     assert "good.txt" not in " ".join(unread)
-    assert skipped == "skipped 3 files of types that cannot be read: a.png, b.png, c.mp3"
+    assert skipped == "skipped 3 files of types that cannot be read: a.dwg, b.dwg, c.mp3"
     files_read.clear()
     again = LocalIndex([docs], home)
     assert (again.update(), names(again), files_read) == (first, ["good.txt"], [])

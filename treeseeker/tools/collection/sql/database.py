@@ -21,11 +21,9 @@ class Database:
     """The caller lets one thread in at a time."""
 
     def __init__(self) -> None:
-        # With no name, SQLite keeps what outgrows its cache in a file of its own that it deletes.
-        self._connection = sqlite3.connect("", check_same_thread=False, cached_statements=0)
-        self._connection.executescript(
-            "PRAGMA temp_store = FILE; PRAGMA journal_mode = MEMORY; PRAGMA cache_size = -64000"
-        )
+        self._connection = sqlite3.connect(":memory:", check_same_thread=False, cached_statements=0)
+        # Sorts and subqueries that outgrow a few MB go to a file, so they cannot exhaust memory.
+        self._connection.execute("PRAGMA temp_store = FILE")
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, MAX_COLUMNS)
         self._connection.setlimit(sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH, 1_000)

@@ -33,11 +33,13 @@ class Catalog:
     def __init__(self, corpus: Corpus, known: Summaries) -> None:
         self.corpus = corpus
         self.summaries: Summaries = {}
+        self._largest: dict[int, list[Table]] = {}
+        """The document that took longest to read is kept for its first query."""
         found: dict[int, list[TableInfo]] = {}
         for document, header in enumerate(corpus.layout.headers):
             if may_have_tables(corpus, document):
                 key = f"{header.digest} {header.uri}"
-                infos = known[key] if key in known else [t.info for t in self.read(document)]
+                infos = known[key] if key in known else self._summarize(document)
                 self.summaries[key] = infos
                 if infos:
                     found[document] = infos
@@ -56,7 +58,14 @@ class Catalog:
         return not (admits and info.document) or admits(info.document)
 
     def read(self, document: int) -> list[Table]:
-        return [table_of_grid(grid) for grid in grids_of(self.corpus, document)]
+        kept = self._largest.pop(document, None)
+        return kept or [table_of_grid(grid) for grid in grids_of(self.corpus, document)]
+
+    def _summarize(self, document: int) -> list[TableInfo]:
+        tables, size = self.read(document), len(self.corpus.passages_of(document))
+        if tables and all(len(self.corpus.passages_of(other)) < size for other in self._largest):
+            self._largest = {document: tables}
+        return [table.info for table in tables]
 
     def _named(self, found: dict[int, list[TableInfo]]) -> Iterator[Entry]:
         """Where files share a name none keeps it, so that an old query never reads a new file."""

@@ -64,7 +64,7 @@ def find_totals(columns: list[Cells], group_starts: Collection[int]) -> Totals:
     # `above[n]` sums the rows before n. `taken` is the part of it that is totals.
     above = np.vstack([np.zeros(len(amounts)), np.nancumsum(values, axis=0)])
     taken, start = np.zeros(len(amounts)), 0
-    tail = size
+    largest, tail = np.fmax.accumulate(values), size
     while tail - 1 in labels:
         tail -= 1
     for row in sorted({*labels, *unnamed, *group_starts, size - 1}):
@@ -82,7 +82,7 @@ def find_totals(columns: list[Cells], group_starts: Collection[int]) -> Totals:
             is_total = stands_apart
         elif label:
             # The company Total, last in a list, is smaller than some other. A total is not.
-            could_be_sum = is_sparse or (row > 0 and (own >= np.fmax.reduce(values[:row])).any())
+            could_be_sum = is_sparse or (row > 0 and (own >= largest[row - 1]).any())
             is_total = fits.any() or (is_plain and stands_apart and could_be_sum)
             is_total = is_total or (is_sparse and is_alone and row >= tail)
         else:
