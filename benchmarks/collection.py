@@ -170,10 +170,16 @@ def main() -> None:
             measure(given.texts, given.keep or Path(scratch), given.megabytes // n, given.rows // n)
             for n in (10, 1)
         )
-    print(f"{'':<40}{'a tenth':>9}{'whole':>9}{'growth':>8}{'peer':>9}{'ratio':>7}")
+    print(
+        f"{'':<40}{'a tenth':>9}{'whole':>9}{'growth':>8}{'peer':>9}{'ratio':>7}{'its growth':>12}"
+    )
     for name, (ours, peer) in large.items():
-        tenth = small[name][0]
-        beside = f"{peer:>9.0f}{ours / peer:>7.1f}" if peer else ""
+        tenth, peer_tenth = small[name]
+        beside = (
+            f"{peer:>9.0f}{ours / peer:>7.1f}{peer / peer_tenth:>12.1f}"
+            if peer and peer_tenth
+            else ""
+        )
         print(f"{name:<40}{tenth:>9.0f}{ours:>9.0f}{ours / tenth:>8.1f}{beside}")
 
 

@@ -35,8 +35,8 @@ class Corpus:
     text: bytes
     """Each passage ends with a line break, and each document with `BETWEEN_DOCUMENTS`."""
     layout: Layout
-    fetch: Callable[[int, int], tuple[int, Passage]]
-    """The position and the whole of a document's nth passage."""
+    fetch: Callable[[int], tuple[int, Passage]]
+    """The position and the whole of the passage with this number."""
 
     def document_at(self, offset: int) -> int:
         return bisect_right(self.layout.document_starts, offset) - 1
@@ -50,7 +50,7 @@ class Corpus:
 
     def hit(self, start: int, end: int) -> Hit:
         document, number = self.document_at(start), self.passage_at(start)
-        position, passage = self.fetch(document, number - self.passages_of(document).start)
+        position, passage = self.fetch(number)
         before = len(self.text[self.layout.passage_starts[number] : start].decode(errors="ignore"))
         length = len(self.text[start:end].decode(errors="ignore"))
         size = len(passage.text)

@@ -11,7 +11,6 @@ from tantivy import DocAddress, FieldType, Occur, Query, Searcher
 from treeseeker.tools.document import Document, Passage
 from treeseeker.tools.index.entries import (
     SCHEMA,
-    IndexedPassage,
     having,
     header_of,
     key_of,
@@ -58,12 +57,6 @@ def first_documents(searcher: Searcher, limit: int) -> list[Document]:
 
 def document_count(searcher: Searcher) -> int:
     return _count(searcher, having("position", 0))
-
-
-def passage_at(searcher: Searcher, key: int, nth: int, first: int) -> IndexedPassage:
-    """`first` is how many passages the earlier records with the same URI have."""
-    [hit] = top(searcher, having("document", key).and_must_match(having("position", nth)), 1)
-    return passage_of(searcher.doc(hit), first + nth)
 
 
 def _ranked_keys(searcher: Searcher, query: Query, since: date | None) -> Iterator[int]:

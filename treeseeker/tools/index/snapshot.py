@@ -9,7 +9,7 @@ from tantivy import Searcher
 
 from treeseeker.tools.collection.corpus import Corpus
 from treeseeker.tools.index import derived
-from treeseeker.tools.index.export import Export, export
+from treeseeker.tools.index.export import EXPORT_VERSION, Export, export
 
 if TYPE_CHECKING:
     from treeseeker.tools.collection.sql.engine import Engine
@@ -31,16 +31,17 @@ class Snapshot:
     def corpus(self) -> Corpus:
         with self._exporting:
             if self._corpus is None:
-                text = derived.recall(self._folder / "text", self.contents)
-                stored = derived.recall(self._folder / "layout", self.contents)
+                version = f"{EXPORT_VERSION} {self.contents}"
+                text = derived.recall(self._folder / "text", version)
+                stored = derived.recall(self._folder / "layout", version)
                 if text is not None and stored is not None:
                     exported = Export.model_validate_json(stored)
                 else:
                     text, exported = export(self.searcher)
                     stored = exported.model_dump_json(exclude_defaults=True).encode()
-                    derived.keep(self._folder / "text", self.contents, text)
-                    derived.keep(self._folder / "layout", self.contents, stored)
-                self._corpus = exported.corpus(text, self.searcher)
+                    derived.keep(self._folder / "text", version, text)
+                    derived.keep(self._folder / "layout", version, stored)
+                self._corpus = exported.corpus(text)
             return self._corpus
 
     def catalog(self) -> "Catalog":

@@ -8,7 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import hyperscan
 
@@ -41,7 +41,8 @@ class Literals:
     def ends(self, text: bytes, start: int, end: int) -> list[int]:
         """The offset after each one in `text[start:end]`, in order."""
         found: list[int] = []
-        self._database.scan(text[start:end], lambda _, __, to, *___: found.append(start + to))
+        part = cast(bytes, memoryview(text)[start:end])
+        self._database.scan(part, lambda _, __, to, *___: found.append(start + to))
         return sorted(found)
 
 
