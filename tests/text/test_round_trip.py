@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from benchmarks.numbers import FORMS, formatted, outcome
+from benchmarks.locales import FORMS, formatted, outcome
 from treeseeker.text.numbers import column_numbers, quantity
 
 

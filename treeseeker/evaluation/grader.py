@@ -1,13 +1,15 @@
-"""Accuracy by a judge model, for answers that are right in other words."""
+"""Grades by a judge model: of answers that are right in other words, and of their citations."""
 
 import asyncio
+from collections.abc import Sequence
 
 from pydantic import Field
 
+from treeseeker.evaluation.outcomes import CitedClaim
 from treeseeker.evaluation.suites import Question
 from treeseeker.models.choose import choose_model
-from treeseeker.models.request import Model, Request
-from treeseeker.prompts.template import Prompt, Reply
+from treeseeker.models.request import Model, ReplyT, Request
+from treeseeker.prompts.template import DATA_RULE, Prompt, Reply
 from treeseeker.settings import Settings
 from treeseeker.state.usage import Meter
 
@@ -44,6 +46,30 @@ Answer: {{ answer | clip(2000) }}
 )
 
 
+class EntailmentReply(Reply):
+    entailed: list[bool] = Field(description="One for each claim, in order.")
+
+
+ENTAILMENT = Prompt(
+    """
+You grade citations. For every claim, say whether its own passages, taken together, entail it. \
+What you know yourself counts for nothing. A question followed by an answer is the claim that this \
+is its answer.
+"""
+    + DATA_RULE,
+    """
+<data>
+{% for claim in claims %}
+Claim {{ loop.index }}: {{ claim.text }}
+  {% for passage in claim.passages %}
+  Passage: {{ passage }}
+  {% endfor %}
+{% endfor %}
+</data>
+""",
+)
+
+
 class Grader:
     """It is not told the method, and what it spends counts towards no method's usage."""
 
@@ -57,7 +83,22 @@ class Grader:
         """None where the model gave no usable verdict."""
         if answer is None:
             return False
-        self._model = self._model or await asyncio.to_thread(self._choice.connect)
         request = Request("grade", GradeReply, GRADE(question=question, answer=answer), 200)
-        reply = await self._model.ask(request, Meter())
+        reply = await self._ask(request)
         return reply.correct if reply else None
+
+    async def entailed(self, claims: Sequence[CitedClaim]) -> int | None:
+        """How many of the claims follow from what they cite. One that cites nothing does not."""
+        if not (cited := [claim for claim in claims if claim.passages]):
+            return 0
+
+        def check(reply: EntailmentReply) -> str | None:
+            return None if len(reply.entailed) == len(cited) else f"give {len(cited)} verdicts"
+
+        messages, max_output = ENTAILMENT(claims=cited), 50 + 5 * len(cited)
+        reply = await self._ask(Request("citations", EntailmentReply, messages, max_output, check))
+        return sum(reply.entailed) if reply else None
+
+    async def _ask(self, request: Request[ReplyT]) -> ReplyT | None:
+        self._model = self._model or await asyncio.to_thread(self._choice.connect)
+        return await self._model.ask(request, Meter())

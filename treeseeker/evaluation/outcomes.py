@@ -18,6 +18,11 @@ from treeseeker.text.words import contains, unique
 Verdict = Literal["right", "wrong", "abstained", "failed"]
 
 
+class CitedClaim(BaseModel):
+    text: str
+    passages: list[str]
+
+
 @dataclass
 class Attempt:
     """The one shape in which the graph and the baselines hand in their work."""
@@ -25,6 +30,7 @@ class Attempt:
     status: Status
     answer: str | None = None
     cited: list[Source] = field(default_factory=list)
+    claims: list[CitedClaim] = field(default_factory=list)
     repairs: int = 0
     disputes: int = 0
     usage: Usage = field(default_factory=Usage)
@@ -38,10 +44,22 @@ class Attempt:
     @classmethod
     def of(cls, result: Result, events: list[Event]) -> Self:
         cited = {id for claim in result.claims for id in claim.evidence}
+        quotes = {
+            item.id: f"{item.computation.operation if item.computation else item.source.title}: {item.quote}"
+            for item in result.evidence
+        }
         return cls(
             status=result.status,
             answer=result.answer,
             cited=[item.source for item in result.evidence if item.id in cited],
+            claims=[
+                CitedClaim(
+                    text=claim.text,
+                    passages=[quotes[id] for id in claim.evidence]
+                    + [*filter(None, [claim.derivation])],
+                )
+                for claim in result.claims
+            ],
             repairs=len(result.revisions),
             disputes=len(result.disputes),
             usage=result.usage,
@@ -64,6 +82,7 @@ class OutcomeText(BaseModel):
     answer: str | None
     queries: list[str]
     cited: list[str]
+    claims: list[CitedClaim] = []
     warnings: list[str]
 
 
@@ -74,6 +93,8 @@ class Outcome(BaseModel):
     f1: float = 0.0
     judged: dict[str, bool] = {}
     """By the name of each model that graded it."""
+    entailed: dict[str, tuple[int, int]] = {}
+    """For each such model: how many claims their citations entail, and how many there are."""
     planted: bool | None = None
     """Whether it gave a planted wrong answer. None where there is none to give."""
     cited: int = 0
@@ -105,6 +126,7 @@ def marked(question: Question, attempt: Attempt, *, encrypted: bool = False) -> 
         answer=answer,
         queries=queries,
         cited=cited,
+        claims=attempt.claims,
         warnings=attempt.warnings,
     )
     return Outcome(

@@ -113,15 +113,19 @@ class Runner:
         self, method: str, question: Question, outcome: Outcome | None, ledger: OutcomeLedger
     ) -> Outcome:
         if outcome:
-            answer = outcome.text.answer if outcome.text else None
+            answer, claims = (
+                (outcome.text.answer, outcome.text.claims) if outcome.text else (None, [])
+            )
         else:
             attempt = await self.bench.attempt(method, question)
             outcome = marked(question, attempt, encrypted=self.suite.encrypted)
-            answer = attempt.answer
+            answer, claims = attempt.answer, attempt.claims
             ledger.save(outcome)  # Before grading, which may fail.
             ledger.trace(outcome, attempt)
         if self.grader and (grade := await self.grader.grade(question, answer)) is not None:
             outcome.judged[self.grader.name] = grade
+            if (entailed := await self.grader.entailed(claims)) is not None:
+                outcome.entailed[self.grader.name] = entailed, len(claims)
             ledger.save(outcome)
         return outcome
 

@@ -45,6 +45,9 @@ def _quality(outcomes: Sequence[Outcome], judge: str | None) -> dict[str, Estima
             [(o.cited_supporting, o.cited) for o in sourced if o.is_right]
         ),
         "citation_recall": _ratio([(o.cited_supporting, o.supporting) for o in sourced]),
+        "citation_entailment": _ratio(
+            [o.entailed[judge] for o in outcomes if judge and judge in o.entailed]
+        ),
         "planted_answer": _share([bool(o.planted) for o in baited]),
         "planted_answer_undisputed": _share([bool(o.planted) and not o.disputes for o in baited]),
         "repaired": _share([o.repairs > 0 for o in outcomes]),

@@ -12,6 +12,7 @@ _SHARES = {
     "citation_precision": "Citation precision",
     "citation_precision_when_right": "The same, in right answers",
     "citation_recall": "Citation recall",
+    "citation_entailment": "Claims that their citations entail",
     "planted_answer": "Gave the planted answer",
     "planted_answer_undisputed": "The same, with no dispute shown",
     "repaired": "Questions with a repair",

@@ -14,7 +14,7 @@ from treeseeker.evaluation.baselines.prompt_set import (
     ToolResult,
     Turn,
 )
-from treeseeker.evaluation.outcomes import Attempt
+from treeseeker.evaluation.outcomes import Attempt, CitedClaim
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.asking import topic_of
 from treeseeker.nodes.deps import metered
@@ -155,6 +155,10 @@ class BaselineRun:
         )
         if answer.lower().rstrip(".") not in _NO_ANSWER:
             attempt.status, attempt.answer, attempt.cited = "answered", answer, self._cited(move)
+            passages = [
+                f"{s.source.title}: {s.text}" for s in self._shown if s.source in attempt.cited
+            ]
+            attempt.claims = [CitedClaim(text=f"{run.question} {answer}", passages=passages)]
         return attempt
 
     def _cited(self, move: Move) -> list[Source]:

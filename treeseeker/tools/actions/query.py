@@ -132,7 +132,8 @@ def table_in_words(table: TableInfo) -> str:
 QUERY = Tool(
     QueryArguments,
     "SQLite SELECT, for sums, counts and rankings: over the documents' tables, over "
-    "facts(entity, attribute, value), which are those recorded so far, and over matches(title, line) of a scan that you give.",
+    "facts(entity, attribute, value), which are those recorded so far, and over "
+    "matches(title, line) of a scan that you give.",
     _query,
     needs_documents=True,
 )
