@@ -42,8 +42,8 @@ class Towns:
         return main(self.command(*flags, **files))
 
     @staticmethod
-    def rows():
-        with Path("out.csv").open(encoding="utf-8-sig", newline="") as file:
+    def rows(output="out.csv"):
+        with Path(output).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
 
     def column(self, name):
@@ -56,9 +56,34 @@ class Towns:
         return [re.search(r"Question: .*? of (\w+)", prompt)[1] for prompt in prompts]
 
 
+class Notes(Towns):
+    """The same servers, for a batch over the folder `notes`. It names no search engine."""
+
+    @staticmethod
+    def write(**texts):
+        for name, text in texts.items():
+            path = Path("notes", name if "." in name else f"{name}.md")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(text if isinstance(text, bytes) else text.encode())
+
+    def command(self, *flags, file="notes", output="out.csv"):
+        asked = {"--column", "--question", "--schema"} & set(flags)
+        question = [] if asked else ["--question", "What is the end of the lease?"]
+        model = ["--model", "any", "--base-url", self.model.url]
+        return ["batch", file, "--output", output, *question, *model, *flags]
+
+
 @pytest.fixture
 def towns(monkeypatch):
-    towns = Towns()
+    yield from _serving(Towns(), monkeypatch)
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    yield from _serving(Notes(), monkeypatch)
+
+
+def _serving(towns, monkeypatch):
     with towns.model, towns.search:
         monkeypatch.setenv("TAVILY_BASE_URL", towns.search.url)
         monkeypatch.setenv("TAVILY_API_KEY", "tvly-test")

@@ -1,8 +1,11 @@
+import pytest
+
 from treeseeker.batch.cells import cells_of
-from treeseeker.batch.questions import RowQuestion
+from treeseeker.batch.questions import Questions, RowQuestion
 from treeseeker.report.result import Result
 from treeseeker.report.schema import Claim, Evidence, FieldSupport
 from treeseeker.state.facts import Source
+from treeseeker.state.jobs import FieldSpec
 from treeseeker.state.usage import Usage
 
 QUOTES = {"E1": "Hallam is based in Orla.", "E2": "Orla elected\nAnn Ek.", "E3": "Bo Lund won."}
@@ -47,4 +50,45 @@ def test_each_column_has_its_own_status_quote_and_source():
         *["Orla; 0", "partial", "Hallam is based in Orla.", "https://example.org/E1"],
         *["", "not_found", "", ""],
         "r",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "support", "shown"),
+    [
+        (None, {"text": "on 90 days' notice"}, "on 90 days' notice"),
+        ([], {"text": "none"}, "none"),
+        (1200, {"text": "1,200", "qualifier": "up to"}, "up to 1200"),
+        (1200, {"text": "1,200"}, "1200"),
+        (False, {"text": "No"}, "no"),
+    ],
+)
+def test_a_typed_cell_keeps_its_qualifier_or_the_words_that_its_type_cannot_hold(
+    value, support, shown
+):
+    fields = {"size": FieldSupport(status="partial", evidence=["E1"], **support)}
+    found = result(answer=None, data={"size": value}, fields=fields)
+    assert cells_of(RowQuestion((("size", "?"),)), found)[0] == shown
+
+
+def test_a_schemas_nested_fields_are_columns_and_the_members_of_a_list_line_up():
+    names = ["seat.town", "staff[].name", "staff[].age", "sites[].town"]
+    questions = Questions.of("{a}?", None, [FieldSpec(name=name) for name in names])
+    data = {
+        "seat": {"town": "Orla"},
+        "staff": [{"name": "Ann Ek", "age": None}, {"name": "Bo Lund", "age": 40}],
+        "sites": None,
+    }
+    known = ["seat.town", "staff[0].name", "staff[1].name", "staff[1].age"]
+    fields = dict.fromkeys(known, FieldSupport(status="answered", evidence=["E1"]))
+    fields |= dict.fromkeys(
+        ["staff[0].age", "sites"], FieldSupport(status="not_found", evidence=[])
+    )
+    cells = cells_of(questions.filled({"a": "b"}), result(answer=None, data=data, fields=fields))
+    assert questions.headers[:-1:4] == names
+    assert questions.outcomes(cells) == [
+        ("Orla", "answered"),
+        ("Ann Ek; Bo Lund", "answered"),
+        ("?; 40", "partial"),
+        ("", "not_found"),
     ]

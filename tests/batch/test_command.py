@@ -2,6 +2,7 @@
 
 import json
 import re
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tests.servers.tavily import refusal
 from treeseeker.batch import runner
 from treeseeker.batch.ledger import BatchLedger
 from treeseeker.cli.main import main
+from treeseeker.tools.index import local
 
 
 def test_rows_come_out_in_order_with_their_quotes_and_equal_rows_share_a_run(towns, capsys):
@@ -100,12 +102,12 @@ def test_a_total_holds_across_concurrent_rows_and_starts(towns, monkeypatch, fla
     billed = []
 
     def billing(body):
-        billed.append(1000)
-        return Response(towns.script.over_http(body), input_tokens=900, output_tokens=100)
+        billed.append(3000)
+        return Response(towns.script.over_http(body), input_tokens=1000, output_tokens=2000)
 
     towns.model.reply = billing
     towns.write("Orla", "Tarn", "Vik")
-    for total in (6000, 8000):
+    for total in (18000, 24000):
         before = sum(billed)
         assert towns.run(flag, str(total)) == 3
         assert before < sum(billed) <= total
@@ -180,3 +182,32 @@ def test_columns_are_researched_in_one_run_and_each_cell_has_its_own_support(tow
         ("", "not_found", ""),
     ]
     assert (row["Main r._quote"], towns.planned) == ("The river of Orla is Orlawater.", ["Orla"])
+
+
+def test_the_documents_are_looked_through_once_and_not_for_each_row(towns, monkeypatch):
+    scans, scan = [], local.scan
+    monkeypatch.setattr(local, "scan", lambda *a, **k: scans.append(a) or scan(*a, **k))
+    Path("notes.txt").write_text("The mayor of Nowhere is Ann Nowheresen.")
+    towns.write("Moss", "Nowhere")
+    assert towns.run("--docs", "notes.txt") == 0
+    assert towns.column("answer") == ["Ann Mosssen", "Ann Nowheresen"]
+    assert len(scans) == 1
+
+
+def test_a_schemas_fields_are_the_columns_of_a_table_too(towns):
+    towns.script.replies["plan"] = {"goals": [goal("What is the river of Orla?", label="on.river")]}
+    Path("schema.json").write_text('{"properties": {"on": {"properties": {"river": {}}}}}')
+    towns.write("Orla")
+    assert towns.run("--schema", "schema.json") == 0
+    assert towns.column("on.river") == ["Orlawater"]
+
+
+def test_rows_that_an_earlier_release_finished_are_not_researched_again(towns):
+    BatchLedger(Path("out.csv")).close()
+    entry = {"run_id": "r", "cells": ["Ann Ek", "answered", "q", "s", "r"], "failed": False}
+    stored = '[[null, "What is the mayor of Orla?"]]', json.dumps(entry)
+    with closing(sqlite3.connect("out.csv.progress")) as ledger, ledger:
+        ledger.execute("INSERT INTO entries VALUES (?, ?)", stored)
+    towns.write("Orla")
+    assert towns.run() == 0
+    assert (towns.column("answer"), towns.planned) == (["Ann Ek"], [])

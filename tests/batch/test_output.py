@@ -59,6 +59,13 @@ def test_in_a_workbook_our_text_stays_text_whatever_it_holds():
     assert [c.value for c in cells] == ["Orla", *FORMULAS, "a" + "\ufffd" * 4 + "<b>", "😀" * 16383]
 
 
+def test_in_a_workbook_text_that_looks_like_excels_own_escape_is_not_decoded():
+    Path("in.csv").write_text("town\nOrla\n")
+    fill("in.csv", "out.xlsx", ["Old_x0020_lease.pdf"])
+    assert b"_x0020_" not in members("out.xlsx")["xl/worksheets/sheet1.xml"]
+    assert openpyxl.load_workbook("out.xlsx").active["B2"].value == "Old_x0020_lease.pdf"
+
+
 def test_a_workbooks_text_does_not_become_a_formula_in_a_csv():
     book = openpyxl.Workbook()
     book.active.append(["town", "note"])

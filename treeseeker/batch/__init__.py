@@ -1,1 +1,1 @@
-"""Researching each row of a spreadsheet, and writing the answers beside it."""
+"""Researching each row of a spreadsheet, or each file of a folder, into a sheet of answers."""

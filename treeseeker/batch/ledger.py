@@ -1,6 +1,5 @@
 """What a batch has done, in a SQLite file beside its output. Each change is on disk at once."""
 
-import json
 import sqlite3
 import threading
 from pathlib import Path
@@ -28,6 +27,11 @@ class Entry(BaseModel):
     """None while the run has not ended."""
     failed: bool = False
     usage: Usage = Usage()
+    warning: str = ""
+    unreadable: bool = False
+    stamp: str = ""
+    digest: str = ""
+    """With `stamp`, the version of the row's document that the run began on."""
 
     @property
     def is_finished(self) -> bool:
@@ -66,11 +70,15 @@ class BatchLedger:
         """Every model call of every start, those of failed and unfinished rows included."""
 
     def get(self, inquiry: RowQuestion) -> Entry | None:
-        return self._entries.get(_key(inquiry))
+        return self._entries.get(inquiry.key)
 
     def put(self, inquiry: RowQuestion, entry: Entry) -> None:
-        self._execute("REPLACE INTO entries VALUES (?, ?)", _key(inquiry), entry.model_dump_json())
-        self._entries[_key(inquiry)] = entry
+        self._execute("REPLACE INTO entries VALUES (?, ?)", inquiry.key, entry.model_dump_json())
+        self._entries[inquiry.key] = entry
+
+    def forget(self, inquiry: RowQuestion) -> None:
+        self._execute("DELETE FROM entries WHERE questions = ?", inquiry.key)
+        del self._entries[inquiry.key]
 
     def charge(self, usage: Usage) -> None:
         self.spent += usage
@@ -92,7 +100,3 @@ class BatchLedger:
                 return self._db.execute(statement, values).fetchall()
         except sqlite3.Error as error:
             raise StoreError(f"cannot use {self._path}: {error}") from None
-
-
-def _key(inquiry: RowQuestion) -> str:
-    return json.dumps(inquiry.parts)

@@ -22,10 +22,10 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)*%?")
 
 def check_destination(source: Path, path: Path) -> None:
     """Raises now what would otherwise cost a file, or show only after the research."""
-    suffix, given = path.suffix.lower(), source.suffix.lower()
+    suffix, given = path.suffix.lower(), "" if source.is_dir() else source.suffix.lower()
     if path.is_dir():
         raise SettingsError(f"--output: {path} is a folder")
-    if suffix not in (*DELIMITED, *WORKBOOKS):
+    if suffix not in (*DELIMITED, *WORKBOOKS) or (suffix == ".xlsm" and not given):
         raise SettingsError(f"--output: {path} must end in .csv or .xlsx")
     # Excel refuses a workbook whose ending is wrong about its macros.
     if suffix in WORKBOOKS and (suffix == ".xlsm") != (given == ".xlsm"):

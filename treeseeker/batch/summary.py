@@ -1,7 +1,7 @@
 """What a batch tells its user: the rows it skips, how it stands, and what all rows would cost."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from treeseeker.batch.ledger import BatchLedger
 from treeseeker.batch.table import Table
@@ -21,10 +21,11 @@ def skipped_rows(table: Table) -> Iterator[str]:
         yield f"Skipping row{'s' * (len(rows) > 1)} {listed}{more}: {reason}"
 
 
-def standing(cells: Mapping[int, list[str]]) -> str:
-    statuses = Counter(status for row in cells.values() for status in row[1:-1:4])
-    size = counted(len(cells), "row")
-    if statuses.total() > len(cells):
+def standing(rows: Sequence[list[str]]) -> str:
+    """From the statuses of each row."""
+    statuses = Counter(status for row in rows for status in row)
+    size = counted(len(rows), "row")
+    if statuses.total() > len(rows):
         size += f", {counted(statuses.total(), 'cell')}"
     return f"{size}: " + ", ".join(f"{n:,} {status}" for status, n in statuses.most_common())
 
@@ -36,6 +37,7 @@ def spending(usage: Usage) -> str:
 def projection(table: Table, ledger: BatchLedger) -> str:
     """The mean of the finished rows, for each question that differs from the others."""
     entries = [ledger.get(inquiry) for inquiry in set(table.inquiries.values())]
+    entries = [entry for entry in entries if not (entry and entry.unreadable)]
     sample = [entry.usage for entry in entries if entry and entry.is_finished]
     if not sample:
         return "No row has finished, so the cost of all cannot be projected."

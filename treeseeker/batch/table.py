@@ -33,6 +33,16 @@ class Table:
     skipped: dict[int, str] = field(default_factory=dict)
     """Why each of these rows cannot be asked about."""
 
+    skipped_status = "skipped"
+
+    def row(self, index: int, cells: list[str], warning: str) -> list[str]:
+        """What is added to a row of the sheet, given the cells of its run."""
+        return cells
+
+    def version(self, inquiry: RowQuestion) -> tuple[str, str]:
+        """The stamp and the digest of a row's document, where it has one. It blocks."""
+        return "", ""
+
 
 def read_table(path: Path, questions: Questions, sheet_name: str | None = None) -> Table:
     sheet, header = _located(path, questions.placeholders, sheet_name)

@@ -6,7 +6,9 @@ own limits, and is interrupted when the total is reached, to go on unharmed once
 
 import asyncio
 import math
+import threading
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, cast
 
 from treeseeker.batch.ledger import BatchLedger
@@ -55,7 +57,14 @@ def within_totals(model: ModelChoice, totals: Totals, ledger: BatchLedger) -> Mo
         raise SettingsError(
             "--total-cost: earlier rows used a model of unknown price: use --total-tokens"
         )
-    return replace(model, connect=lambda: _SharedModel(model.connect(), totals, ledger))
+    shared, lock = cache(lambda: _SharedModel(model.connect(), totals, ledger)), threading.Lock()
+
+    def connect() -> Model:
+        """Rows with their own sources each connect, from a thread, and all get the one model."""
+        with lock:
+            return shared()
+
+    return replace(model, connect=connect)
 
 
 class _SharedModel:

@@ -18,6 +18,8 @@ from openpyxl.utils.cell import coordinate_to_tuple  # type: ignore[import-untyp
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# Excel reads `_x0020_` as an escaped character, unless it is split between two runs of text.
+_WITHIN_ESCAPE = re.compile("(?<=_)(?=x[0-9A-Fa-f]{4}_)")
 # Excel calls a workbook corrupt if a cell has more, and counts in UTF-16.
 _MAX_CELL_UNITS = 32_767
 
@@ -87,7 +89,9 @@ def _text_cell(text: str, style: str | None) -> Any:
     """A cell of this type is never read as a formula, whatever it starts with."""
     units = _NOT_XML.sub("\ufffd", text).encode("utf-16-le")[: 2 * _MAX_CELL_UNITS]
     cell = etree.Element(f"{_MAIN}c", {"t": "inlineStr"} | ({"s": style} if style else {}))
-    words = etree.SubElement(etree.SubElement(cell, f"{_MAIN}is"), f"{_MAIN}t")
-    words.set(_SPACE, "preserve")
-    words.text = units.decode("utf-16-le", "ignore")
+    string = etree.SubElement(cell, f"{_MAIN}is")
+    runs = _WITHIN_ESCAPE.split(units.decode("utf-16-le", "ignore"))
+    for run in runs:
+        parent = etree.SubElement(string, f"{_MAIN}r") if len(runs) > 1 else string
+        etree.SubElement(parent, f"{_MAIN}t", {_SPACE: "preserve"}).text = run
     return cell

@@ -84,6 +84,7 @@ def _batch(command: argparse.ArgumentParser) -> None:
     flag("file", metavar="FILE", help="a CSV or xlsx file")
     flag("--question", help='one question for each row: "Who is the CEO of {company}?"')
     flag("--column", action="append", metavar="NAME=QUESTION", help="a column to fill; repeatable")
+    flag("--schema", metavar="FILE", help="a JSON Schema whose fields are the columns to fill")
     flag("--output", metavar="FILE", required=True, help="the filled copy; running again resumes")
     flag("--sheet", help="the worksheet, if not the first")
     flag("--limit", type=int, metavar="N", help="do N rows, and project the cost of all")
