@@ -33,6 +33,7 @@ def endpoint(monkeypatch):
     fixed = {
         "answer": step("answer", "Ann Ek", sources=[1]),
         "grade": {"reason": "The same.", "correct": True},
+        "citations": {"entailed": [True]},
     }
 
     def reply(body):

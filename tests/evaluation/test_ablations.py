@@ -1,7 +1,7 @@
 """Each ablation beside the whole method, on a case where the missing part matters."""
 
 from tests.evaluation.sittings import attempt
-from tests.scripted import Library, Page, Script, goal, move, options
+from tests.scripted import Library, Page, Script, goal, move, options, search
 
 STALE = Page("Orla", "The mayor of Orla is Bo Lind.", "2016")
 MAYOR = goal("What is the mayor of Orla?")
@@ -36,14 +36,17 @@ async def second_query(method, **offered):
     return (await attempt(method, script.model(), Library(), max_rounds=2)).queries[1:]
 
 
-async def test_without_ucb_the_ratings_do_not_choose():
+async def test_without_ucb_the_model_picks_a_move_and_rates_none():
     offered = {
         "exploit": move("deeper", branch=1, rating=(1, 0, 2)),
         "explore": move("wider", path=None),
     }
     assert await second_query("treeseeker", **offered) == ["wider"]
-    assert await second_query("no-ucb", **offered) == ["deeper"]
-    assert await second_query("no-ucb", explore=offered["explore"]) == ["wider"]
+
+    picked = {"goal": 1, "operation": "exploit", "branch": 1, "actions": [search("deeper")]}
+    script = Script(MAYOR, pick={"goals": [picked]})
+    ablated = await attempt("no-ucb", script.model(), Library(), max_rounds=2)
+    assert (ablated.queries[1:], script.prompts("decide")) == (["deeper"], [])
 
 
 async def test_without_explore_and_prune_a_branch_is_never_left():

@@ -54,8 +54,23 @@ def test_a_judge_grades_saved_answers_once_without_asking_again(towns, endpoint,
         main(["eval", "towns", *ONE_SHOT, "--judge-model", "judge", "--json"])
         scores = json.loads(capsys.readouterr().out)
         assert [scores[n] for n in ("exact_match", "judged_accuracy", "model_calls")] == [0.5, 1, 1]
-    assert [(schema_name(r), r["model"]) for r in endpoint.requests] == [("grade", "judge")] * 2
+    asked = sorted((schema_name(r), r["model"]) for r in endpoint.requests)
+    assert asked == [("citations", "judge")] * 2 + [("grade", "judge")] * 2
     assert "Reference: Bo Lind\\nAnswer: Ann Ek" in json.dumps(endpoint.requests)
+
+
+def test_citations_are_scored_by_whether_they_entail_their_claims(towns, endpoint, capsys):
+    def judge(body):
+        if schema_name(body) == "citations":
+            claims = body["messages"][1]["content"].split("Claim ")[1:]
+            return json.dumps({"entailed": ["Orla" in claim for claim in claims]})
+        return reply(body)
+
+    reply, endpoint.reply = endpoint.reply, judge
+    main(["eval", "towns", "--judge-model", "judge", "--json"])
+    scores = json.loads(capsys.readouterr().out)
+    assert (scores["judged_accuracy"], scores["citation_entailment"]) == (1, 0.5)
+    assert "Tresk: The mayor of Tresk is Bo Lind." in json.dumps(endpoint.requests)
 
 
 @pytest.mark.parametrize("encrypted", [True, False])

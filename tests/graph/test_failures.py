@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.scripted import DEFAULTS, Library, Page, Script, goal, research
+from treeseeker import build_graph
 
 PAGES = [Page("Orla", "The mayor of Orla is Ann Ek."), Page("Ann Ek", "The age of Ann Ek is 40.")]
 GOALS = [goal("What is the mayor of Orla?"), goal("What is the age of {G1}?")]
@@ -58,3 +59,15 @@ def test_a_revised_plan_does_not_hide_that_every_search_failed():
     result = outcome(0, 1, 0, max_rounds=2)
     assert result.status == "failed"
     assert "What is the mayor of Orla?" in [q for gap in result.unresolved for q in gap.queries]
+
+
+async def test_a_model_that_hangs_is_named_as_the_cause_and_the_user_is_told_meanwhile(monkeypatch):
+    monkeypatch.setattr("treeseeker.models.caller.NOTICE_SECONDS", 0.05)
+    graph = build_graph(model=Script().model(delay=60), search=Library(*PAGES), max_seconds=1)
+    parts = graph.astream({"question": "Who?"}, stream_mode="custom")
+    events = [event async for event in parts]
+    assert "waiting" in [event["type"] for event in events]
+    assert (events[-1]["data"]["status"], events[-1]["data"]["stop_reason"]) == (
+        "failed",
+        "model_failed",
+    )

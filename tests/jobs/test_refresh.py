@@ -1,12 +1,15 @@
 """`refresh`: the sources are read again, and the searches made anew."""
 
+import os
+
 import pytest
 
 import treeseeker
 from tests.jobs.reading import kinds, to_the_point
-from tests.scripted import Library, Page, Script, claim, goal, written
+from tests.scripted import Library, Page, Script, claim, extraction, goal, written
 from tests.servers.site import Response, Site, article
 from tests.servers.tavily import TavilyServer
+from treeseeker.tools.reading import READER_VERSION
 
 
 @pytest.fixture
@@ -42,6 +45,19 @@ def test_an_edited_file_changes_the_answer_and_is_named_as_the_cause(office, fir
 
     office.write(orla="The mayor of Orla is Bo Lind.")
     assert office.child("refresh", second)["answer"] == "Kalmar"
+
+
+def test_a_better_extraction_of_an_unchanged_file_is_no_changed_fact(office, first, monkeypatch):
+    page = office.folder / "orla.txt"
+    stamp = page.stat()
+    page.write_text("The mayor of Orla is B o Lind, as a newer reader has it.")
+    os.utime(page, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    with monkeypatch.context() as newer:
+        newer.setattr("treeseeker.jobs.rereading.READER_VERSION", READER_VERSION + 1)
+        office.script.replies["extract"] = extraction()
+        second = office.child("refresh", first)
+    assert (second["answer"], second["changed"]) == ("Kalmar", False)
+    assert office.child("refresh", first)["changed"]
 
 
 def test_a_reworded_quote_or_one_more_agreeing_source_is_no_change(office, first):

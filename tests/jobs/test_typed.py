@@ -118,3 +118,18 @@ def test_nothing_is_guessed_to_fit_a_type(name, type, text, value):
 )
 def test_a_choice_is_not_taken_from_words_that_deny_it(text, choice):
     assert coerced(FieldSpec(name="a", choices=["active", "profit", "A"]), text) == choice
+
+
+@pytest.mark.parametrize(
+    ("written", "value", "qualifier"),
+    [("about 16.000 Euro", 16000, "about"), ("up to 40", 40, "up to"), ("12 to 14", None, None)],
+)
+def test_a_number_keeps_its_qualifier_and_the_words_of_its_source(written, value, qualifier):
+    class Offer(BaseModel):
+        price: float | None
+
+    script = Script(goal("What is the price of Tern?", label="price"))
+    library = Library(Page("Tern", f"The price of Tern is {written}."))
+    result = treeseeker.ask("Price?", schema=Offer, model=script.model(), search=library)
+    field = result.fields["price"]
+    assert (result.data["price"], field.qualifier, field.text) == (value, qualifier, written)

@@ -29,7 +29,7 @@ class TextOnly(BaseChatModel):
             call = {"name": tools[0]["function"]["name"], "args": json.loads(GOOD), "id": "1"}
             message = AIMessage("", tool_calls=[call])
         else:
-            message = AIMessage(GOOD if '"passage"' in messages[0].text else "In Oslo.")
+            message = AIMessage(GOOD if "passage: " in messages[0].text else "In Oslo.")
         return ChatResult(generations=[ChatGeneration(message=message)])
 
 

@@ -44,10 +44,10 @@ class Attempt:
     @classmethod
     def of(cls, result: Result, events: list[Event]) -> Self:
         cited = {id for claim in result.claims for id in claim.evidence}
-        quotes = {
-            item.id: f"{item.computation.operation if item.computation else item.source.title}: {item.quote}"
-            for item in result.evidence
-        }
+        quotes = {}
+        for item in result.evidence:
+            origin = item.computation.operation if item.computation else item.source.title
+            quotes[item.id] = f"{origin}: {item.quote}"
         return cls(
             status=result.status,
             answer=result.answer,

@@ -34,6 +34,8 @@ def with_scans_read(
             unread.append(index)
         elif len(page.words) > len(pages[index].words):
             read[index] = page
+    if not any(page.words for page in read):
+        unread = scans
     cause = "OCR made out no text: there may be none, or it is turned or in another language"
     return read, _left_out(unread, len(pages), cause) if unread else ""
 
