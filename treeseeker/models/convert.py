@@ -1,4 +1,4 @@
-"""Llama-architecture safetensors to GGUF, one tensor at a time and without torch."""
+"""Llama and SmolLM3 safetensors to GGUF, one tensor at a time and without torch."""
 
 import json
 import math
@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tqdm import tqdm  # type: ignore[import-untyped]
 
+ARCHITECTURES = ("llama", "smollm3")
+"""They have the same tensors. llama.cpp knows which of SmolLM3's layers take no positions."""
 ROWS_AT_ONCE = 512
 """Quantizing makes several float32 copies of its input, so it gets a little at a time."""
 
@@ -31,8 +33,9 @@ class _Tensor:
 
 def why_unconvertible(config: dict[str, Any]) -> str | None:
     """Asked of `config.json` alone, so that nobody downloads gigabytes to be refused."""
-    if config.get("model_type") != "llama":
-        return f"its architecture is {config.get('model_type')}, and only llama is converted"
+    if (architecture := config.get("model_type")) not in ARCHITECTURES:
+        known = " and ".join(ARCHITECTURES)
+        return f"its architecture is {architecture}, and only {known} are converted"
     if "quantization_config" in config:
         return "its weights are already quantized for another runtime"
     if (rope := _rope(config)["rope_type"]) not in ("default", "llama3"):
@@ -43,10 +46,10 @@ def why_unconvertible(config: dict[str, Any]) -> str | None:
 def convert(folder: Path, target: Path, kind: Kind = Kind.Q4_0) -> None:
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     tensors = list(_tensors(folder, config, kind))
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     try:
         _describe_model(writer, config)
-        _describe_tokenizer(writer, folder, config["vocab_size"])
+        _describe_tokenizer(writer, folder, config)
         for tensor in tensors:
             size = math.prod(gguf.quant_shape_to_byte_shape(tensor.shape, tensor.kind))
             writer.add_tensor_info(tensor.name, tensor.shape, np.dtype("f4"), size, tensor.kind)
@@ -148,7 +151,8 @@ def _describe_model(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_vocab_size(config["vocab_size"])
 
 
-def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> None:
+def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
+    size = config["vocab_size"]
     tokenizer = json.loads((folder / "tokenizer.json").read_text(encoding="utf-8"))
     model = tokenizer["model"]
     sentencepiece = bool(model.get("byte_fallback"))
@@ -171,12 +175,14 @@ def _describe_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int) -> Non
         writer.add_token_scores([-float(ranks.get(token, 1e9)) for token in tokens])
     else:
         writer.add_tokenizer_model("gpt2")
-        writer.add_tokenizer_pre(_word_splitter(json.dumps(tokenizer.get("pre_tokenizer"))))
+        writer.add_tokenizer_pre(_word_splitter(json.dumps(tokenizer.get("pre_tokenizer")), config))
     gguf.SpecialVocab(folder, load_merges=not sentencepiece).add_to_gguf(writer, quiet=True)
 
 
-def _word_splitter(pre_tokenizer: str) -> str:
+def _word_splitter(pre_tokenizer: str, config: dict[str, Any]) -> str:
     """llama.cpp knows the ways of splitting words by name, not by their rules."""
+    if config["model_type"] == "smollm3":
+        return "smaug-bpe"  # Llama 3's rules, with no token put before the text.
     if '"Digits"' in pre_tokenizer:
         return "smollm"
     return "llama-bpe" if "{1,3}" in pre_tokenizer else "gpt-2"

@@ -1,9 +1,11 @@
 """From the name of a local model to a GGUF file on disk, downloading and converting once."""
 
 import json
+import math
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,7 +14,9 @@ from treeseeker.errors import ModelError, SettingsError
 from treeseeker.network import check_environment, obstacle
 from treeseeker.paths import expanded
 
-DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_REPOSITORY = "HuggingFaceTB/SmolLM3-3B"
+READY_BUILDS = {DEFAULT_REPOSITORY: "ggml-org/SmolLM3-3B-GGUF"}
+"""llama.cpp's own conversions, which are a third of the download."""
 PREFERRED_QUANTIZATIONS = ("q4_0", "q4_k_m", "q4_k_s", "q5_k_m", "q8_0")
 DESCRIPTIONS = (
     "config.json",
@@ -22,6 +26,9 @@ DESCRIPTIONS = (
     "chat_template.jinja",
 )
 SHARD = re.compile(r"-\d{5}-of-\d{5}(?=\.gguf$)")
+_CONVERTED_SHARE = 0.31
+_WORKING_BYTES = 1.8e9
+"""Beside the weights: the context, the cached prefixes and the program itself."""
 
 
 def given_file(source: str) -> Path | None:
@@ -76,9 +83,13 @@ def _finished(home: Path) -> Path | None:
 
 def _fetch(repository: str, home: Path) -> Path:
     check_environment()
+    if repository in READY_BUILDS:
+        with suppress(SettingsError):  # A mirror of the hub may serve only the publisher's.
+            return _fetch(READY_BUILDS[repository], home)
     sizes = _listing(repository)
     if names := _best_gguf(sizes):
-        _announce(repository, sum(sizes[name] for name in names))
+        size = sum(sizes[name] for name in names)
+        _announce(repository, size, size)
         return [_download(repository, name, home) for name in sorted(names, reverse=True)][-1]
 
     from treeseeker.models.convert import convert, why_unconvertible
@@ -90,7 +101,8 @@ def _fetch(repository: str, home: Path) -> Path:
     if reason := why_unconvertible(json.loads(config.read_text(encoding="utf-8"))):
         raise SettingsError(f"model: {repository} needs a GGUF build: {reason}")
     names = [name for name in DESCRIPTIONS if name in sizes] + names
-    _announce(repository, sum(sizes[name] for name in names))
+    size = sum(sizes[name] for name in names)
+    _announce(repository, size, size * _CONVERTED_SHARE)
     for name in names:
         _download(repository, name)
     partial = home / "converting"
@@ -117,9 +129,10 @@ def _best_gguf(sizes: dict[str, int]) -> list[str]:
     return min(builds.values(), key=lambda names: sum(sizes[n] for n in names), default=[])
 
 
-def _announce(repository: str, size: int) -> None:
+def _announce(repository: str, size: int, loaded: float) -> None:
     print(
-        f"Downloading {repository} ({size / 1e9:.1f} GB, once). To use another model instead, "
+        f"Downloading {repository} ({size / 1e9:.1f} GB, once). It needs about "
+        f"{math.ceil((loaded + _WORKING_BYTES) / 1e9)} GB of memory. To use another model instead, "
         "set OPENAI_API_KEY, or pass --model ollama:NAME or --model local:FILE.gguf.",
         file=sys.stderr,
     )
