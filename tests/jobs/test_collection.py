@@ -161,12 +161,14 @@ def sweep(office):
             fact(n, name, "urgent", "yes" if how == "urgent" else "no") for n, name, how in said
         ]
         members = [answer(f["entity"], n) for n, f in enumerate(facts, 1) if f["value"] == "yes"]
+        if "Memo20" in prompt:
+            next(m for m in members if m["value"] == "Memo20")["assumes"] = "It means today."
         return extraction(facts, members, done=True)
 
     office.write(
         **{f"m{n}": f"Memo{n} is {'urgent' if n % 20 == 0 else 'calm'}." for n in range(45)}
     )
-    each = {"tool": "each", "question": "Is it urgent?", "find": "urgent"}
+    each = {"tool": "each", "question": "Is it urgent?", "find": "urgent", "having": ["memo"]}
     office.script = Script(
         goal("Which are urgent?", "list", actions=[each]), extract=judge, write=""
     )
@@ -178,6 +180,8 @@ def test_a_question_is_put_to_every_document_many_to_a_call_after_stating_its_co
     assert ended.err.index("will put its question to 45 documents") < ended.err.index("found [E1]")
     assert (ended.json["status"], ended.json["answer"]) == ("answered", "Memo0, Memo20, Memo40")
     assert (sweep.calls.count("extract"), ended.json["coverage"]["read"]) == (3, 45)
+    assert ended.json["assumptions"] == ["It means today. (Memo20)"]
+    assert "every document that has /memo/" in sweep.script.prompts("verify")[0]
 
 
 def test_a_sweep_that_the_budget_stops_says_what_it_did_not_reach_and_resumes_there(sweep):

@@ -60,3 +60,10 @@ def test_what_the_source_lacks_is_named(claim, source, missing):
 )
 def test_a_true_claim_passes_in_another_form(claim, source):
     assert ungrounded(claim, source) == []
+
+
+def test_the_word_that_opens_a_second_sentence_is_a_name_only_if_the_source_has_one_like_it():
+    source = "Lindgren stops the server and then copies the files."
+    assert ungrounded("Stop the server. Afterwards copy the files.", source) == []
+    assert ungrounded("Stop the server. Lindgreen copies the files.", source) == ["Lindgreen"]
+    assert ungrounded("Stop the server. Then ask Ek.", source) == ["Ek"]

@@ -15,6 +15,7 @@ from treeseeker.state.drafts import Draft
 from treeseeker.state.goals import AS_ASKED, GoalSpec, literal
 from treeseeker.state.jobs import JobRules
 from treeseeker.state.run import Run
+from treeseeker.state.trees import taken
 
 
 class AnswerJob(Job):
@@ -73,7 +74,16 @@ def _status(run: Run, draft: Draft) -> Status:
     is_likely = any(run.facts[id].assumption for id in used) or any(
         answer.assumption for _, answer in plan.final_answers(run)
     )
-    return "answered" if is_sound and not (is_disputed or has_gaps or is_likely) else "partial"
+    is_in_doubt = is_disputed or (is_likely and not _is_a_swept_list(run))
+    return "answered" if is_sound and not (is_in_doubt or has_gaps) else "partial"
+
+
+def _is_a_swept_list(run: Run) -> bool:
+    """Such a list is whole even with a borderline member, which the assumptions name."""
+    return all(
+        goal.kind == "list" and any(node.reach.scanned for node in taken(goal.tree))
+        for goal, _ in plan.final_answers(run)
+    ) and plan.is_complete(run)
 
 
 def _laid_out(run: Run, draft: Draft) -> dict[str, Any]:

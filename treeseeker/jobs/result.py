@@ -24,7 +24,7 @@ def result_of(run: Run, job: Job) -> Result:
         "revisions": _revisions(run),
         "disputes": _disputes(run, draft),
         "unresolved": unresolved_goals(run),
-        "assumptions": unique(restated + draft.assumptions + _assumed(run, draft)),
+        "assumptions": restated + _assumptions(run, draft),
         "coverage": _coverage(run),
         "warnings": run.warnings,
         "usage": run.usage,
@@ -36,9 +36,14 @@ def result_of(run: Run, job: Job) -> Result:
     return result
 
 
-def _assumed(run: Run, draft: Draft) -> list[str]:
+def _assumptions(run: Run, draft: Draft) -> list[str]:
+    """One that an answer repeats from its fact is given once, with that fact."""
     used = facts_used(run, draft)
-    return [assumed(fact) for fact in run.active_facts() if fact.assumption and fact.id in used]
+    likely = [fact for fact in run.active_facts() if fact.assumption and fact.id in used]
+    said = {fact.assumption for fact in likely}
+    return unique(
+        [*(text for text in draft.assumptions if text not in said), *map(assumed, likely)]
+    )
 
 
 def _coverage(run: Run) -> Coverage | None:

@@ -104,7 +104,7 @@ facts support or rule out. Common knowledge may tell you that a fact fits a vagu
 {% endif %}
 {% for question in asked_of_each %}
 Record a fact for every document marked "to judge", with your answer to this as its value: {{ question }}
-Members go in answers, now. The remaining documents follow by themselves.
+Where its lines cannot decide, record "unclear" and read more of it. Members go in answers, now. The remaining documents follow by themselves.
 {% endfor %}
 
 Today is {{ view.today }}.

@@ -42,6 +42,9 @@ Q{{ number }}: {{ text }}
 
 {% for cited, numbers in claims %}
 Claim {{ loop.index }}: {{ cited.claim.text }} [Q{{ numbers | join(", Q") }}]
+  {% for selection in cited.selections %}
+  Found by going through every document that {{ selection }}
+  {% endfor %}
   {% if cited.claim.column %}
   It is a table's cell. Row: {{ cited.claim.row or draft.parts[0].heading }}. Column: {{ cited.claim.column }}
   {% endif %}

@@ -10,6 +10,7 @@ from treeseeker.text.name_forms import has_name, has_near_name, undotted
 from treeseeker.text.numbers import missing_numbers, numbers
 from treeseeker.text.numbers.currencies import currency
 from treeseeker.text.numbers.scan import normalised
+from treeseeker.text.sentences import split_sentences
 from treeseeker.text.urls import strip_urls, urls_in
 from treeseeker.text.words import STOP_WORDS, contains, tokens, unique
 
@@ -40,12 +41,15 @@ def ungrounded(text: str, source: str, *, is_sentence: bool = True) -> list[str]
 
 def missing_names(text: str, source: str, *, is_sentence: bool = True) -> list[str]:
     """The names of a text that are not whole words of the source."""
-    text = undotted(text)
-    named = names(text, is_sentence=is_sentence)
-    lacking = [n for n in named if n.lower() not in MONTHS and not has_name(source, n, text)]
-    # Any word may open a sentence, so it is taken for a name only if the source has one like it.
-    opening = names(text, is_sentence=False)[: -len(named) or None]
-    lacking += [w for w in opening if has_near_name(source, w) and not has_name(source, w, text)]
+    spans = split_sentences(text) if is_sentence else [(0, len(text))]
+    sentences, text, lacking = [undotted(text[a:b]) for a, b in spans], undotted(text), list[str]()
+    for sentence in sentences:
+        named = names(sentence, is_sentence=is_sentence)
+        lacking += [n for n in named if n.lower() not in MONTHS and not has_name(source, n, text)]
+        # Any word may open a sentence, so it counts as a name only if the source has one like it.
+        opening = names(sentence, is_sentence=False)[: -len(named) or None]
+        near = (word for word in opening if has_near_name(source, word))
+        lacking += [word for word in near if not has_name(source, word, text)]
     return [name for name in lacking if not _is_part_of_an_amount(name, text, source)]
 
 

@@ -68,8 +68,11 @@ async def _written(run: Run, deps: Deps) -> Draft:
     with metered(run, "answer") as meter:
         draft = await deps.use(ask_for_draft)(deps.model, view, meter)
     run.impaired = meter.failed
-    likely = (answer.assumption for _, answer in view.final if draft.answer)
-    draft.assumptions = unique([*draft.assumptions, *filter(None, likely)])
+    for _, answer in view.final if draft.answer else []:
+        member = f" ({answer.value})" if view.is_plural else ""
+        is_told = any(run.facts[id].assumption == answer.assumption for id in answer.facts)
+        if answer.assumption and not is_told:
+            draft.assumptions = unique([*draft.assumptions, answer.assumption + member])
     return draft
 
 

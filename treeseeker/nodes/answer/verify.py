@@ -20,7 +20,8 @@ from treeseeker.text.names import is_grounded
 from treeseeker.text.numbers import numbers_occur
 from treeseeker.text.urls import urls_in
 from treeseeker.text.values import states
-from treeseeker.text.words import tokens
+from treeseeker.text.words import tokens, unique
+from treeseeker.tools.actions.scan import conditions_of
 
 _CLAIMS_AT_ONCE = 100
 
@@ -31,6 +32,8 @@ class Cited:
     quotes: list[Quote]
     assumed: str = ""
     """The assumptions of the likely facts that it cites."""
+    selections: tuple[str, ...] = ()
+    """The conditions by which code chose the documents of its quotes."""
 
     @property
     def quoted(self) -> str:
@@ -141,11 +144,17 @@ def cite(run: Run, draft: Draft) -> list[Cited]:
             claim,
             [evidence.quote for id in claim.facts for evidence in run.evidence_for(id)],
             " ".join(filter(None, (assumed(run.facts[id]) for id in claim.facts))),
+            tuple(unique(filter(None, (_selection(run, id) for id in claim.facts)))),
         )
         for claim in draft.claims
         if claim.facts and run.stands(claim.facts)
     ]
     return [c for c in found if all(address in c.quoted for address in urls_in(c.claim.text))]
+
+
+def _selection(run: Run, fact: str) -> str:
+    _, node = run.holder(fact)
+    return "; ".join(unique(filter(None, map(conditions_of, node.actions))))
 
 
 def is_supported(answer: str, claims: list[Cited]) -> bool:

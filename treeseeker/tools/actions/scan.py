@@ -60,6 +60,14 @@ class ScanArguments(Conditions, Arguments):
         return Action(tool=self.tool, text=self.pattern, args=args)
 
 
+def conditions_of(action: Action) -> str:
+    """In words, and empty where the action selects no documents."""
+    said = [f"has /{pattern}/" for pattern in action.args.get("having", [])]
+    said += [f"lacks /{pattern}/" for pattern in action.args.get("without", [])]
+    said += [f"is named /{action.args['names']}/"] if "names" in action.args else []
+    return " and ".join(said)
+
+
 def request_for(pattern: str, args: Mapping[str, Any], given: ActionContext) -> ScanRequest:
     if given.where == "web":
         raise QueryError("this goal is about the web, so it cannot use the user's documents")
