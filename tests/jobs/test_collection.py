@@ -161,8 +161,8 @@ def sweep(office):
             fact(n, name, "urgent", "yes" if how == "urgent" else "no") for n, name, how in said
         ]
         members = [answer(f["entity"], n) for n, f in enumerate(facts, 1) if f["value"] == "yes"]
-        if "Memo20" in prompt:
-            next(m for m in members if m["value"] == "Memo20")["assumes"] = "It means today."
+        for member in members:
+            member["assumes"] = "It means today." if member["value"] == "Memo20" else None
         return extraction(facts, members, done=True)
 
     office.write(
