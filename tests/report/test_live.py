@@ -147,9 +147,9 @@ def test_a_follow_up_shows_the_answer_that_it_reuses(watch):
     )
     with watch() as terminal:
         terminal.show(logged)
-    assert "✓ G4 Who? → Ann Ek\n  └ reuse the answer of an earlier run\n" in terminal.text()
+    assert "✓ G4 Who? → Ann Ek\n  └ reuse already known\n" in terminal.text()
     assert "G3" not in terminal.text()
-    assert plain_lines(logged)[-1] == "  G4 = Ann Ek (the answer of an earlier run)"
+    assert plain_lines(logged)[-1] == "  G4 = Ann Ek (already known)"
 
 
 def test_a_claim_is_shown_as_under_check_and_findings_are_counted(watch):

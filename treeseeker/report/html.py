@@ -7,7 +7,14 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import (
+    BaseLoader,
+    ChoiceLoader,
+    Environment,
+    PackageLoader,
+    PrefixLoader,
+    StrictUndefined,
+)
 from markupsafe import Markup
 
 from treeseeker.report import brief, draft, links, outline, phrases
@@ -19,6 +26,7 @@ from treeseeker.state.run import Event, Run
 
 # Context this long was cut from a longer passage, probably inside a word.
 _CUT_CONTEXT = 150
+_NO_HOOKS = "report/hooks.html"
 
 
 @dataclass(frozen=True)
@@ -44,24 +52,72 @@ class ShownEvidence:
 
 def as_page(result: ResultData, run: Run | None = None, events: Iterable[Event] = ()) -> str:
     """The run adds the text around each quote, and the trees."""
-    style, script = _asset("page.css") + _asset("trees.css"), _asset("page.js")
-    template = _templates().get_template("page.html")
-    return template.render(
+    return render_page(_own_templates(), "report/page.html", result, run, events)
+
+
+def render_page(
+    environment: Environment,
+    template: str,
+    result: ResultData,
+    run: Run | None = None,
+    events: Iterable[Event] = (),
+    *,
+    hooks: str = _NO_HOOKS,
+    **context: object,
+) -> str:
+    """The report through a template that extends `report/page.html`.
+
+    Its blocks are `policy`, `head`, `bar`, `lead` and `scripts`. `hooks` names a template with
+    the macros of `report/hooks.html`. Both templates see `context`, `result` and `run`.
+    """
+    return environment.get_template(template).render(
+        context,
         result=result,
+        run=run,
         exhibits=_exhibits(result, run),
         board=replay(run, events) if run else None,
         date=run.today if run else None,
-        style=Markup(style),
-        script=Markup(script),
-        # Behind the escaping, a second guard: nothing loads, and only our own code runs.
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        hooks_template=hooks,
     )
 
 
 def as_fragment(result: ResultData) -> str:
     """With no script and no style sheet, which would reach the rest of the notebook."""
-    template = _templates().get_template("notebook.html")
-    return template.render(result=result, exhibits=_exhibits(result, None))
+    template = _own_templates().get_template("report/notebook.html")
+    return template.render(
+        result=result, exhibits=_exhibits(result, None), hooks_template=_NO_HOOKS
+    )
+
+
+def templates(*others: BaseLoader) -> Environment:
+    """The report's templates under `report/`, beside others that get the same escaping."""
+    own = PrefixLoader({"report": PackageLoader("treeseeker.report")})
+    environment = Environment(
+        loader=ChoiceLoader([own, *others]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_harmless,
+    )
+    style, script = _asset("page.css") + _asset("trees.css"), _asset("page.js")
+    environment.globals.update(
+        brief=brief,
+        draft=draft,
+        links=links,
+        outline=outline,
+        phrases=phrases,
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+        # Behind the escaping, a second guard: nothing loads, and only our own code runs.
+        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+    )
+    return environment
+
+
+_own_templates = cache(templates)
 
 
 def _exhibits(result: ResultData, run: Run | None) -> dict[str, ShownEvidence]:
@@ -77,22 +133,6 @@ def _exhibits(result: ResultData, run: Run | None) -> dict[str, ShownEvidence]:
                 id, ShownEvidence(id, statement, other.status, other.quote, is_cited=False)
             )
     return found
-
-
-@cache
-def _templates() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("treeseeker.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_harmless,
-    )
-    environment.globals.update(
-        brief=brief, draft=draft, links=links, outline=outline, phrases=phrases
-    )
-    return environment
 
 
 def _harmless(value: object) -> object:
