@@ -162,6 +162,19 @@ BRIEF = {
     ],
     "unresolved": [{"goal": "Ice in winter", "queries": ["Orla ice"], "unreadable": []}],
 }
+STEPS = {
+    "sections": [
+        {
+            "heading": "",
+            "statements": [
+                {"text": "Docking takes care.", "evidence": ["E1"]},
+                {"text": "The tide matters most.", "evidence": ["E2"]},
+                {"text": "Sound the channel.", "evidence": ["E1"], "is_step": True},
+                {"text": "Call the pilot.", "evidence": ["E2"], "is_step": True},
+            ],
+        }
+    ]
+}
 FILES = {
     "files": [
         {"uri": "file:///a/same.pdf", "outcome": "agreeing", "value": "9 m"},

@@ -87,11 +87,11 @@ def test_the_slider_replays_the_mistake_and_then_its_repair(visit):
     page.locator("#moment").fill("0")
     expect(page.locator(".step:visible")).to_have_count(0)
     page.locator("#moment").fill("3")
-    expect(answers).to_have_text(["Bo Lind", "open"])
+    expect(answers).to_have_text(["Bo Lind", "searching"])
     expect(struck).to_have_count(0)
     page.locator("#moment").press("ArrowRight")
     expect(page.locator("#replay output")).to_have_text("Repair")
-    expect(answers).to_have_text(["Ann Ek", "open"])
+    expect(answers).to_have_text(["Ann Ek", "searching"])
     expect(struck).to_have_count(3)
 
 

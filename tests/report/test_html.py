@@ -37,7 +37,7 @@ def test_the_page_loads_nothing_and_every_mark_leads_to_a_quote():
 def test_a_tree_hangs_each_step_below_its_parent_with_its_rating():
     page = page_of(samples.repaired())
     deeper = texts(page, "//li[contains(@class, 'explore')]/ul/li/div/p[@class='move']")
-    assert deeper[0] == 'exploit V3 U2 R1 search "Orla town hall"'
+    assert deeper[0] == 'go deeper: search "Orla town hall" value 3, uncertainty 2, risk 1'
 
 
 def test_a_correction_outlives_the_withdrawn_step_that_found_it():
@@ -98,7 +98,7 @@ def test_a_follow_up_keeps_the_tree_of_the_earlier_question_apart_from_its_own()
         search("G0", "when"),
     )
     board = replay(record.run, record.events)
-    new, *_, old = ((c.id, c.now.question, [s.text for s in c.steps]) for c in board.in_order())
+    new, *_, old = ((c.id, c.now.question, [s.deeds[0] for s in c.steps]) for c in board.in_order())
     assert old == ("G3", samples.QUESTION, ['search "where"'])
     assert new == ("G0", "And when?", ['search "when"'])
     assert board.moments[0] == "Plan"

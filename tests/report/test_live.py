@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from tests.report import samples
 from tests.report.samples import child_round, events, search, start
-from treeseeker.report.live import following
+from treeseeker.report.terminal.live import following
 
 
 class Terminal(io.StringIO):
@@ -63,7 +63,7 @@ def test_it_shows_goals_rated_operations_and_the_budget(watch):
     assert text.startswith("Run ")
     assert text.count("Run ") == 1
     assert "✓ G2 What is the birthplace of Ann Ek? → Visby" in text
-    assert '    └ exploit V3 U2 R1 search "Orla town hall"' in text
+    assert '    └ go deeper: search "Orla town hall" (value 3, uncertainty 2, risk 1)' in text
     assert "round 4/20" in text
 
 
@@ -72,7 +72,7 @@ def test_a_repair_strikes_out_exactly_what_it_withdraws(watch):
         terminal.show(samples.repaired().events)
     assert set(terminal.struck()) == {
         "The mayor of Orla is Bo Lind.",
-        'explore search "What is the birthplace of Bo Lind?"',
+        'try: search "What is the birthplace of Bo Lind?"',
         "The birthplace of Bo Lind is Kalmar.",
     }
 
@@ -98,7 +98,7 @@ def test_it_can_join_a_run_at_any_event(watch):
 def test_an_event_of_an_unknown_type_is_passed_over(watch):
     with watch() as terminal:
         terminal.show(events(start(), ("novel", {"goal": 7}), search("G1", "tides")))
-    assert 'explore search "tides" …' in terminal.text()
+    assert 'try: search "tides" …' in terminal.text()
     assert plain_lines(events(("novel", {"goal": 7}))) == []
 
 
@@ -118,7 +118,7 @@ def test_a_child_run_counts_only_its_own_rounds_and_works_on_goals_never_introdu
         terminal.show(events(("finding", found), search("G1", "mayor", operation="challenge")))
     text = terminal.text()
     assert "» Your correction: Ann Ek was not born in Visby." in text
-    assert '● G2 from earlier work\n  └ exploit search "Ek"\n      + Born in Lund.' in text
+    assert '● G2 from earlier work\n  └ go deeper: search "Ek"\n      + Born in Lund.' in text
     assert "○ G1 from earlier work" in text
     assert "━───────── round 2/20" in text
 
@@ -147,7 +147,7 @@ def test_a_follow_up_shows_the_answer_that_it_reuses(watch):
     )
     with watch() as terminal:
         terminal.show(logged)
-    assert "✓ G4 Who? → Ann Ek\n  └ reuse already known\n" in terminal.text()
+    assert "✓ G4 Who? → Ann Ek\n  └ reuse: already known\n" in terminal.text()
     assert "G3" not in terminal.text()
     assert plain_lines(logged)[-1] == "  G4 = Ann Ek (already known)"
 

@@ -13,7 +13,7 @@ from tests.report.samples import BRIEF, CHECK, FILES, evidence, result
 from treeseeker.report.brief import brief_markdown
 from treeseeker.report.html import as_page
 from treeseeker.report.markdown import as_document, as_markdown
-from treeseeker.report.terminal import print_result
+from treeseeker.report.terminal.printing import print_result
 
 SOURCES = {
     "markdown": lambda r: MarkdownIt("commonmark").enable("table").render(as_document(r)),
@@ -105,7 +105,7 @@ def test_a_brief_marks_inference_and_says_what_it_left_out(read):
 def test_every_file_is_accounted_for_and_one_that_differs_leads_with_both_pages(read):
     text = read(result(**FILES))
     assert in_order(text, "Files", "old.pdf", "seven metres", "page 2", "nine metres", "page 4")
-    assert in_order(text, "differing", "unreadable", "agreeing", "silent")
+    assert in_order(text, "differing", "unreadable", "agreeing", "not stating it")
     assert in_order(text, "scan.pdf", "it is a scan", "same.pdf", "menu.pdf")
 
 

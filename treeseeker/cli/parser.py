@@ -60,7 +60,7 @@ def _presentation(command: argparse.ArgumentParser) -> None:
         "--output",
         type=_report_path,
         metavar="FILE",
-        help="also write a report: .html, .md or .json",
+        help="also write a report: .html, .md, .json or .docx",
     )
 
 

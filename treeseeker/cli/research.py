@@ -14,15 +14,16 @@ from rich.console import Console
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.paths import expanded
 from treeseeker.profiles import resources_for
-from treeseeker.report.destination import format_of
-from treeseeker.report.live import following
-from treeseeker.report.markdown import as_document
+from treeseeker.report.destination import format_of, refuse_draft
+from treeseeker.report.export import draft_of, export
 from treeseeker.report.outline import contradicts
 from treeseeker.report.plain import one_line
+from treeseeker.report.replay import dated
 from treeseeker.report.result import Result
-from treeseeker.report.terminal import print_result
+from treeseeker.report.terminal.live import following
+from treeseeker.report.terminal.printing import print_result
 from treeseeker.settings import Settings, load_settings
-from treeseeker.state.run import Event
+from treeseeker.state.run import Event, Run
 
 if TYPE_CHECKING:
     from treeseeker.runs.driver import Driver
@@ -47,6 +48,8 @@ def _protect_inputs(arguments: Namespace, settings: Settings) -> None:
     from treeseeker.tools.reading.reports import is_report
 
     output = arguments.output.resolve()
+    if draft := vars(arguments).get("draft"):
+        refuse_draft(output, expanded(draft))
     named = filter(None, (vars(arguments).get(name) for name in ("draft", "schema")))
     inputs = [*settings.docs, *(Path(os.path.realpath(expanded(name))) for name in named)]
     if any(output.is_relative_to(path) for path in inputs) and not is_report(output):
@@ -80,15 +83,18 @@ def _research(settings: Settings, work: "Callable[[Driver], Awaitable[Result]]")
 def present(result: Result, arguments: Namespace) -> int:
     """Print the result, and write `--output`. Either happens even if the other fails."""
     format = "json" if arguments.json else getattr(arguments, "format", None) or "text"
+    if result.revisions:
+        result = dated(result, *_stored(result))
     try:
         if format == "text":
             print(file=sys.stderr)
             print_result(result, Console())
         elif format == "html":
             # The page declares UTF-8, whatever the locale says, and entities suit any encoding.
-            print(_rendered(result, format).encode("ascii", "xmlcharrefreplace").decode())
+            page = _rendered(result, format).decode()
+            print(page.encode("ascii", "xmlcharrefreplace").decode(), end="")
         else:
-            print(_rendered(result, format))
+            print(_rendered(result, format).decode(), end="")
         sys.stdout.flush()
     finally:
         if arguments.output:
@@ -99,8 +105,10 @@ def present(result: Result, arguments: Namespace) -> int:
 
 
 def _write(result: Result, path: Path) -> None:
+    if result.verdicts:
+        refuse_draft(path, draft_of(_stored(result)[0]))
     try:
-        path.write_text(_rendered(result, format_of(path)) + "\n", encoding="utf-8")
+        path.write_bytes(_rendered(result, format_of(path)))
     except OSError as error:
         raise TreeSeekerError(
             f"cannot write {path} ({error.strerror}): "
@@ -109,13 +117,16 @@ def _write(result: Result, path: Path) -> None:
     print(f"Wrote {one_line(str(path))}", file=sys.stderr)
 
 
-def _rendered(result: Result, format: str) -> str:
-    if format == "json":
-        return result.model_dump_json(indent=2, ensure_ascii=True)
-    if format == "markdown":
-        return as_document(result)
-    from treeseeker.report.html import as_page
+def _rendered(result: Result, format: str) -> bytes:
+    def warn(text: str) -> None:
+        print(f"Warning: {one_line(text)}", file=sys.stderr)
+
+    run, events = _stored(result) if format in ("html", "docx") else (None, [])
+    return export(format, result, run, events, warn)
+
+
+def _stored(result: Result) -> tuple[Run, list[Event]]:
     from treeseeker.runs.store import RunStore
 
     record = RunStore(load_settings().home).load(result.run_id)
-    return as_page(result, record.run, record.events)
+    return record.run, record.events

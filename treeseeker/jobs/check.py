@@ -6,14 +6,12 @@ from typing import Any
 from treeseeker.jobs.claims import adopt_claims, find_claims
 from treeseeker.jobs.stances import StanceInput, StanceJob, stance_input, stance_of
 from treeseeker.nodes.deps import Deps
-from treeseeker.report import phrases
+from treeseeker.report import draft, phrases
 from treeseeker.report.schema import Verdict
 from treeseeker.state.goals import Answer
 from treeseeker.state.jobs import SentenceClaim
 from treeseeker.state.run import Run
 from treeseeker.text.words import unique
-
-_ORDER = ["contradicted", "disputed", "no_evidence", "supported", "not_checkable"]
 
 
 class CheckJob(StanceJob):
@@ -40,10 +38,11 @@ def _of_claim(run: Run, claim: SentenceClaim, answer: Answer) -> StanceInput:
 def _verdicts(run: Run) -> dict[str, Any]:
     judged = [(claim, _gap(run, claim)) for claim in run.job.claims]
     verdicts = [_verdict(run, claim, gap) for claim, gap in judged]
-    tally = Counter[str](verdict.verdict for verdict in verdicts)
-    answer = ", ".join(f"{tally[name]} {phrases.spoken(name)}" for name in _ORDER if tally[name])
+    tally = Counter(draft.kind(verdict) for verdict in verdicts)
+    names = [name for name in draft.GRAVEST_FIRST if tally[name]]
+    answer = ", ".join(f"{tally[name]} {phrases.spoken(name)}" for name in names)
     has_gaps = any(gap for _, gap in judged)
-    if has_gaps and set(tally) == {"not_checkable"}:
+    if has_gaps and all(verdict.verdict == "not_checkable" for verdict in verdicts):
         return {"status": "failed", "answer": None, "verdicts": verdicts}
     return {"status": "partial" if has_gaps else "answered", "answer": answer, "verdicts": verdicts}
 

@@ -8,9 +8,9 @@ from treeseeker.jobs import matching
 from treeseeker.jobs.matching import Match, StatedValue
 from treeseeker.jobs.stances import StanceInput, StanceJob, evidence_of, stance_input, stance_of
 from treeseeker.nodes.deps import Deps
-from treeseeker.report import phrases
-from treeseeker.report.schema import FileFinding
-from treeseeker.state.goals import Answer
+from treeseeker.report import links, phrases
+from treeseeker.report.schema import FileFinding, QuestionFinding
+from treeseeker.state.goals import Answer, Goal
 from treeseeker.state.jobs import Change, JobRules, ListedFile
 from treeseeker.state.run import Run
 from treeseeker.state.trees import taken
@@ -71,11 +71,13 @@ def _compared(run: Run) -> dict[str, Any]:
     if not tally["agreeing"] + tally["differing"]:
         is_impaired = run.stop_reason or any(goal.impaired for goal in run.goals.values())
         return {"status": "failed" if is_impaired else "not_found", "answer": None, "files": files}
-    pairs = zip(run.job.files, files, strict=True)
-    names = [file.name for file, found in pairs if found.outcome == "differing"]
+    places = links.short_places(found.uri for found in files)
+    names = [places[found.uri] for found in files if found.outcome == "differing"]
     answer = f"Of {phrases.counted(len(files), 'file')}, {len(names)} differing"
     answer += f" ({phrases.listed(names)})" * bool(names)
-    answer += "".join(f", {tally[name]} {name}" for name in _OUTCOMES if tally[name])
+    answer += "".join(
+        f", {tally[name]} {phrases.spoken(name)}" for name in _OUTCOMES if tally[name]
+    )
     is_whole = not tally["unreadable"] + tally["uncompared"] and not any(f.note for f in files)
     return {"status": "answered" if is_whole else "partial", "answer": answer, "files": files}
 
@@ -84,12 +86,24 @@ def _finding(run: Run, file: ListedFile, matches: list[Match]) -> FileFinding:
     if file.problem:
         return FileFinding(uri=file.uri, outcome="unreadable", note=file.problem)
     goals = matching.of_file(run, file.uri)
+    found = FileFinding.model_validate(_standing(run, goals, matches) | {"uri": file.uri})
+    if len(goals) > 1:
+        found.questions = [
+            QuestionFinding.model_validate(_standing(run, [g], matches) | {"question": g.asked})
+            for g in goals
+        ]
+    return found
+
+
+def _standing(run: Run, goals: list[Goal], matches: list[Match]) -> dict[str, Any]:
+    """How one file stands on these of its goals."""
+    ids = {goal.id for goal in goals}
     unread = [g for g in goals if not g.answers and (g.status == "open" or g.impaired)]
     errors = [node.error for g in goals if not g.answers for node in taken(g.tree) if node.error]
     note = next(iter(errors), "the budget ended before it was read" if unread else None)
     sides: dict[str, list[Match]] = {"differing": [], "agreeing": [], "uncompared": []}
     for match in matches:
-        if match.own[0].file == file.uri:
+        if match.own[0].id in ids:
             outcome, others = _outcome(run, match, matches)
             sides[outcome].append(Match(match.own, others))
     if sides["uncompared"]:
@@ -98,17 +112,14 @@ def _finding(run: Run, file: ListedFile, matches: list[Match]) -> FileFinding:
     outcome = next((name for name in sides if sides[name]), "uncompared" if note else "silent")
     own = [match.own for match in sides.get(outcome, [])]
     others = [other for match in sides.get(outcome, []) for other in match.others]
-    return FileFinding.model_validate(
-        {
-            "uri": file.uri,
-            "outcome": outcome,
-            "value": _values(own),
-            "evidence": _evidence(run, own),
-            "other_value": _values(others),
-            "other_evidence": _evidence(run, others),
-            "note": note,
-        }
-    )
+    return {
+        "outcome": outcome,
+        "value": _values(own),
+        "evidence": _evidence(run, own),
+        "other_value": _values(others),
+        "other_evidence": _evidence(run, others),
+        "note": note,
+    }
 
 
 def _outcome(run: Run, match: Match, matches: list[Match]) -> tuple[str, list[StatedValue]]:

@@ -1,9 +1,11 @@
 """From a finished run to its result."""
 
 from treeseeker.nodes.deps import Job
+from treeseeker.report.phrases import place
 from treeseeker.report.result import Result
 from treeseeker.report.schema import Claim, Coverage, Dispute, Evidence, Revision, Unresolved
 from treeseeker.state import plan, trees
+from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import AS_ASKED
 from treeseeker.state.run import Run
@@ -21,7 +23,7 @@ def result_of(run: Run, job: Job) -> Result:
         "question": run.question,
         "stop_reason": run.stop_reason or ("resolved" if plan.final_answers(run) else "exhausted"),
         "claims": [_claim(run, claim) for claim in draft.claims],
-        "revisions": _revisions(run),
+        "revisions": _revisions(run) + _distrusts(run, draft),
         "disputes": _disputes(run, draft),
         "unresolved": unresolved_goals(run),
         "assumptions": unique(restated + draft.assumptions + _assumed(run, draft)),
@@ -59,6 +61,7 @@ def _coverage(run: Run) -> Coverage | None:
 def _mentioned(result: Result) -> list[str]:
     citing = [*result.verdicts, *result.fields.values(), *result.claims, *result.disputes]
     ids = [id for file in result.files for id in file.evidence + file.other_evidence]
+    ids += [id for f in result.files for q in f.questions for id in q.evidence + q.other_evidence]
     ids += [id for item in [*citing, *result.changes] for id in item.model_dump()["evidence"]]
     ids += [id for r in result.revisions for id in r.old + r.new + r.withdrawn]
     return unique(ids)
@@ -74,6 +77,33 @@ def _revisions(run: Run) -> list[Revision]:
         )
         for revision in run.revisions[run.first_revision :]
     ]
+
+
+def _distrusts(run: Run, draft: Draft) -> list[Revision]:
+    """A fact that lost a distrusted source and stood on another needed no repair."""
+    lost = [item for item in run.evidence.values() if item.status == "withdrawn"]
+    repaired = {id for r in run.revisions if not r.new for id in (r.old, *r.withdrawn_facts)}
+    bearing = facts_used(run, draft)
+    found = []
+    for bar in run.barred:
+        own = [
+            item
+            for item in lost
+            if is_blocked(item.quote.source.uri, "", [bar])
+            and item.fact not in repaired
+            and (run.first_goal == 1 or item.fact in bearing)
+        ]
+        if own:
+            found.append(
+                Revision(
+                    old=[item.id for item in own],
+                    new=_cited(run, [id for id in unique(e.fact for e in own) if run.stands([id])]),
+                    reason=f"You distrust {place(bar)}.",
+                    withdrawn=[],
+                    distrusted=bar,
+                )
+            )
+    return found
 
 
 def _disputes(run: Run, draft: Draft) -> list[Dispute]:

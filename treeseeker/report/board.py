@@ -7,95 +7,16 @@ begin in the middle of a run, so any goal or node that one names may be a strang
 from dataclasses import dataclass, field
 from typing import Any
 
-from treeseeker.report import phrases
+from treeseeker.report import phrases, steps
+from treeseeker.report.cards import GoalCard, Notice, ShownFact, ShownStep, Stage
 from treeseeker.state.run import Event
 from treeseeker.state.steps import Rating
 from treeseeker.state.usage import Usage
+from treeseeker.text.words import contains
 
 _CHILD_RUN = "Next run"
-_BESIDE_ROUNDS = {"challenge": "Challenge", "renew": "Searching anew"}
+_BESIDE_ROUNDS = {"challenge": "Testing facts", "renew": "Searching anew"}
 _OCCASIONS = {"amendment": "Correction", "follow_up": "Follow-up"}
-
-
-@dataclass
-class ShownFact:
-    statement: str
-    since: int
-    evidence: str | None = None
-    """None for a correction that a repair moved here."""
-    struck: int | None = None
-
-
-@dataclass
-class ShownStep:
-    operation: str
-    text: str
-    since: int
-    id: str | None = None
-    """None until its observation is in."""
-    rating: Rating | None = None
-    finds: list[ShownFact] = field(default_factory=list)
-    note: str = ""
-    struck: int | None = None
-    children: list["ShownStep"] = field(default_factory=list)
-
-    @property
-    def is_pending(self) -> bool:
-        return self.id is None and self.operation not in ("prune", "reuse")
-
-
-@dataclass(frozen=True)
-class Stage:
-    """A goal as it stood from one moment on."""
-
-    question: str
-    status: str
-    answers: list[str]
-    since: int
-
-
-@dataclass(frozen=True)
-class Notice:
-    """What came from outside the search: a correction, a changed source or a further question."""
-
-    kind: str
-    text: str
-    since: int
-    uri: str = ""
-
-    @property
-    def label(self) -> str:
-        return phrases.notice(self.kind)
-
-
-@dataclass
-class GoalCard:
-    id: str
-    stages: list[Stage]
-    kind: str = ""
-    roots: list[ShownStep] = field(default_factory=list)
-    steps: list[ShownStep] = field(default_factory=list)
-    touched: int = 0
-    """The place of the last event about it."""
-
-    @property
-    def now(self) -> Stage:
-        return self.stages[-1]
-
-    def outcome(self, stage: Stage) -> str:
-        """An open question's answers are the findings that its tree already shows."""
-        if self.kind == "findings" and stage.answers:
-            return phrases.counted(len(stage.answers), "finding")
-        return phrases.listed(stage.answers)
-
-    def step(self, id: str | None) -> ShownStep | None:
-        return next((step for step in self.steps if id and step.id == id), None)
-
-    def grow(self, step: ShownStep, parent: str | None) -> ShownStep:
-        above = self.step(parent)
-        (above.children if above else self.roots).append(step)
-        self.steps.append(step)
-        return step
 
 
 @dataclass
@@ -109,6 +30,9 @@ class Board:
     notices: list[Notice] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     disputes: list[str] = field(default_factory=list)
+    waiting: str = ""
+    """What holds the run up, until its next event."""
+    _rivals: list[list[ShownFact]] = field(default_factory=list)
     _question: str | None = None
     _seq: int = 0
 
@@ -118,6 +42,7 @@ class Board:
 
     def apply(self, event: Event) -> None:
         data, self._seq = event.data, self._seq + 1
+        self.waiting = data["text"] if event.type == "waiting" else ""
         match event.type:
             case "start":
                 self._start(data)
@@ -144,20 +69,24 @@ class Board:
                 self.restate(data["goal"], status, data["question"], data["answers"])
             case "goal_reused":
                 self.restate(data["goal"], "resolved", data["question"], data["answers"])
-                self.card(data["goal"]).grow(ShownStep("reuse", phrases.REUSED, self.moment), None)
+                step = ShownStep("reuse", [phrases.REUSED], self.moment)
+                self.card(data["goal"]).grow(step, None)
             case "decision":
                 self._decide(data)
             case "ruled_out":
                 self.card(data["goal"]).grow(
-                    ShownStep("prune", data["cue"], self.moment), data["node"]
+                    ShownStep("prune", [data["cue"]], self.moment), data["node"]
                 )
             case "finding":
                 find = ShownFact(data["statement"], self.moment, data["evidence"])
+                find.ocr = data.get("source", {}).get("ocr", False)
                 self._observed(data).finds.append(find)
             case "nothing_new":
-                self._observed(data).note = data["reason"]
+                self._observed(data).notes.append(data["reason"])
+            case "remark":
+                self._observed(data).notes.append(data["text"])
             case "conflict" if data["disputed"]:
-                self.disputes.append(data["reason"])
+                self._dispute(data)
             case "repair":
                 self._repair(data)
             case "stop":
@@ -205,40 +134,78 @@ class Board:
             self.cards = {id: c for id, c in self.cards.items() if c.steps or c.now.answers}
         for goal in goals:
             self.restate(goal["id"], "waiting", goal["question"])
-            self.card(goal["id"]).kind = goal.get("kind", "")
+            card = self.card(goal["id"])
+            card.kind, card.planned = goal.get("kind", ""), goal["question"]
+            card.depends_on = goal.get("depends_on", [])
 
     def _decide(self, data: dict[str, Any]) -> None:
         is_under_way = any(step.is_pending for c in self.cards.values() for step in c.steps)
         if data["operation"] in _BESIDE_ROUNDS and not is_under_way:
             self.moments.append(_BESIDE_ROUNDS[data["operation"]])
-        text = phrases.step(data)
         rating = Rating.model_validate(data["rating"]) if data["rating"] else None
-        step = ShownStep(data["operation"], text, self.moment, rating=rating)
+        step = ShownStep(data["operation"], steps.deeds(data), self.moment, rating=rating)
         self.card(data["goal"]).grow(step, data["node"])
 
     def _observed(self, data: dict[str, Any]) -> ShownStep:
         """A node gets its id with its observation, and those come in the order of the decisions."""
         card = self.card(data["goal"])
         step = card.step(data["node"]) or next((s for s in card.steps if s.is_pending), None)
-        step = step or card.grow(ShownStep("", "an earlier step", self.moment), None)
+        step = step or card.grow(ShownStep("", ["an earlier step"], self.moment), None)
         step.id = data["node"]
         return step
+
+    def _dispute(self, data: dict[str, Any]) -> None:
+        self.disputes.append(data["reason"])
+        finds = (find for card in self.cards.values() for find in card.finds)
+        rivals = [f for f in finds if f.struck is None and f.statement in data["statements"]]
+        self._rivals.append(rivals)
+        for find in rivals:
+            find.disputed = self.moment if find.disputed is None else find.disputed
+            find.settled = None
 
     def _repair(self, data: dict[str, Any]) -> None:
         self.moments.append("Repair")
         self.repairs.append(data["old"])
-        for card in self.cards.values():
-            for step in card.steps:
-                if step.id in data["nodes"]:
-                    step.struck, card.touched = self.moment, self._seq
-                standing = [find for find in step.finds if find.struck is None]
-                for find in standing:
-                    if find.statement in (data["old"], *data["withdrawn"]):
-                        find.struck, card.touched = self.moment, self._seq
-                held = {find.statement for find in standing}
-                if data["new"] and data["old"] in held and data["new"] not in held:
-                    step.finds.append(ShownFact(data["new"], self.moment))
+        for card in list(self.cards.values()):
+            self._strike(card, data)
+            self._drop_answers(card)
+        self._settle_disputes()
+        unanswered = set(data["reopened"])
         for id in data["reopened"]:
-            self.restate(id, "reopened")
+            card = self.card(id)
+            if unanswered & set(card.depends_on):  # Its question had a fallen answer in it.
+                self.restate(id, "waiting", card.planned)
+            else:
+                self.restate(id, "reopened")
         for id in data["dropped"]:
             self.restate(id, "withdrawn")
+
+    def _strike(self, card: GoalCard, data: dict[str, Any]) -> None:
+        for step in card.steps:
+            if step.id in data["nodes"]:
+                step.struck, card.touched = self.moment, self._seq
+            standing = [find for find in step.finds if find.struck is None]
+            for find in standing:
+                if find.statement in (data["old"], *data["withdrawn"]):
+                    find.struck, card.touched = self.moment, self._seq
+            held = {find.statement for find in standing}
+            if data["new"] and data["old"] in held and data["new"] not in held:
+                step.finds.append(ShownFact(data["new"], self.moment))
+
+    def _drop_answers(self, card: GoalCard) -> None:
+        """A goal that loses one of two rival answers stays answered, and no event says so."""
+
+        def is_stated(answer: str, struck: int | None) -> bool:
+            return any(f.struck == struck and contains(f.statement, answer) for f in card.finds)
+
+        answers = card.now.answers
+        left = [a for a in answers if not is_stated(a, self.moment) or is_stated(a, None)]
+        if left and left != answers:
+            self.restate(card.id, card.now.status, answers=left)
+
+    def _settle_disputes(self) -> None:
+        ended = [find for rivals in self._rivals for find in rivals]
+        self._rivals = [r for r in self._rivals if all(find.struck is None for find in r)]
+        going_on = {id(find) for rivals in self._rivals for find in rivals}
+        for find in ended:
+            find.settled = None if id(find) in going_on else self.moment

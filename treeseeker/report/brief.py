@@ -7,6 +7,7 @@ from treeseeker.report.plain import escaped
 from treeseeker.report.schema import Section, Statement
 
 INFERENCE = "(inference)"
+_MOST_MARKS = 8
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,17 @@ class Grid:
     """For each row, the statements in each of its cells."""
 
 
-def marks(ids: list[str]) -> str:
-    return "".join(f"[{id}]" for id in ids)
+def marks(ids: list[str], *, ranges: bool = False) -> str:
+    """With `ranges`, the hundreds of quotes behind a sum become `[E1–E400]`."""
+    if not ranges or len(ids) <= _MOST_MARKS:
+        return "".join(f"[{id}]" for id in ids)
+    ordered = enumerate(sorted(set(ids), key=number))
+    runs = ([id for _, id in run] for _, run in groupby(ordered, lambda at: number(at[1]) - at[0]))
+    return "".join(f"[{run[0]}–{run[-1]}]" if len(run) > 2 else marks(run) for run in runs)
+
+
+def number(id: str) -> int:
+    return int(id[1:])
 
 
 def prose(section: Section) -> list[Statement]:

@@ -1,6 +1,7 @@
 """Where `--output` may write, checked before any research is paid for."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from treeseeker.errors import SettingsError
@@ -12,12 +13,13 @@ _FORMATS = {
     ".md": "markdown",
     ".markdown": "markdown",
     ".json": "json",
+    ".docx": "docx",
 }
 
 
 def format_of(path: Path) -> str:
     if path.suffix.lower() not in _FORMATS:
-        raise SettingsError(f"the name must end in .html, .md or .json: {path}")
+        raise SettingsError(f"the name must end in .html, .md, .json or .docx: {path}")
     return _FORMATS[path.suffix.lower()]
 
 
@@ -28,6 +30,18 @@ def report_path(name: str) -> Path:
         raise SettingsError(f"{path} is a folder")
     if not path.parent.is_dir():
         raise SettingsError(f"there is no folder {path.parent}")
+    if format_of(path) == "docx" and path.is_file() and path.stat().st_size:
+        from treeseeker.tools.reading.reports import is_report
+
+        if not is_report(path):  # It may be the draft, or a report that was worked on since.
+            raise SettingsError(f"{path} was last saved by another program: choose another name")
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise SettingsError(f"{path} cannot be written")
     return path
+
+
+def refuse_draft(output: Path, draft: Path | None) -> None:
+    """A draft may itself be a commented copy of ours, and may have several names."""
+    with suppress(OSError, ValueError):
+        if draft and output.samefile(draft):
+            raise SettingsError(f"output: {output} is one of the inputs: choose another name")

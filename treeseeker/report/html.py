@@ -17,9 +17,9 @@ from jinja2 import (
 )
 from markupsafe import Markup
 
-from treeseeker.report import brief, draft, links, outline, phrases
+from treeseeker.report import brief, draft, links, outline, phrases, steps
 from treeseeker.report.plain import plain
-from treeseeker.report.replay import replay
+from treeseeker.report.replay import changes, dated, replay
 from treeseeker.report.schema import ResultData
 from treeseeker.state.facts import Quote
 from treeseeker.state.run import Event, Run
@@ -37,6 +37,7 @@ class ShownEvidence:
     statement: str
     status: str
     quote: Quote
+    assumption: str | None = None
     is_cited: bool = True
 
     @property
@@ -70,12 +71,14 @@ def render_page(
     Its blocks are `policy`, `head`, `bar`, `lead` and `scripts`. `hooks` names a template with
     the macros of `report/hooks.html`. Both templates see `context`, `result` and `run`.
     """
+    events = list(events)
+    board = replay(run, events) if run else None
     return environment.get_template(template).render(
         context,
-        result=result,
+        **_shown(dated(result, run, events), run),
         run=run,
-        exhibits=_exhibits(result, run),
-        board=replay(run, events) if run else None,
+        board=board,
+        replay_captions=changes(board) if board else [],
         date=run.today if run else None,
         hooks_template=hooks,
     )
@@ -84,9 +87,7 @@ def render_page(
 def as_fragment(result: ResultData) -> str:
     """With no script and no style sheet, which would reach the rest of the notebook."""
     template = _own_templates().get_template("report/notebook.html")
-    return template.render(
-        result=result, exhibits=_exhibits(result, None), hooks_template=_NO_HOOKS
-    )
+    return template.render(_shown(result, None), hooks_template=_NO_HOOKS)
 
 
 def templates(*others: BaseLoader) -> Environment:
@@ -100,13 +101,14 @@ def templates(*others: BaseLoader) -> Environment:
         lstrip_blocks=True,
         finalize=_harmless,
     )
-    style, script = _asset("page.css") + _asset("trees.css"), _asset("page.js")
+    style, script = _asset("page.css") + _asset("trees.css"), _asset("page.js") + _asset("trees.js")
     environment.globals.update(
         brief=brief,
         draft=draft,
         links=links,
         outline=outline,
         phrases=phrases,
+        steps=steps,
         style=Markup(style),
         script=Markup(script),
         style_hash=_hash(style),
@@ -120,19 +122,29 @@ def templates(*others: BaseLoader) -> Environment:
 _own_templates = cache(templates)
 
 
+def _shown(result: ResultData, run: Run | None) -> dict[str, object]:
+    exhibits = _exhibits(result, run)
+    uris = [item.quote.source.uri for item in exhibits.values()]
+    places = links.short_places([*uris, *(file.uri for file in result.files)])
+    return {"result": result, "exhibits": exhibits, "places": places}
+
+
 def _exhibits(result: ResultData, run: Run | None) -> dict[str, ShownEvidence]:
+    """In the order of their numbers, in which a reader of a printed page looks for them."""
     found = {}
     for item in result.evidence:
         kept = run.evidence.get(item.id) if run else None
-        quote = kept.quote if kept else Quote(text=item.quote, source=item.source)
-        found[item.id] = ShownEvidence(item.id, item.statement, item.status, quote)
+        bare = Quote(text=item.quote, source=item.source, computation=item.computation)
+        quote = kept.quote if kept else bare
+        found[item.id] = ShownEvidence(item.id, item.statement, item.status, quote, item.assumption)
     if run:
-        for id, other in run.evidence.items():
-            statement = run.facts[other.fact].statement
-            found.setdefault(
-                id, ShownEvidence(id, statement, other.status, other.quote, is_cited=False)
+        for id in run.evidence.keys() - found.keys():
+            other = run.evidence[id]
+            fact = run.facts[other.fact]
+            found[id] = ShownEvidence(
+                id, fact.statement, other.status, other.quote, fact.assumption, is_cited=False
             )
-    return found
+    return {id: found[id] for id in sorted(found, key=brief.number)}
 
 
 def _harmless(value: object) -> object:

@@ -1,5 +1,7 @@
 """Links that open a source at the very passage, made only for addresses that are safe to click."""
 
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from urllib.parse import quote, urlsplit
 
@@ -36,6 +38,25 @@ def short_place(uri: str) -> str:
         return uri
     is_web = parts.scheme in ("http", "https")
     return parts.hostname.removeprefix("www.") if is_web and parts.hostname else uri
+
+
+def short_places(uris: Iterable[str]) -> dict[str, str]:
+    """Files of one name each get the shortest end of their path that tells them apart."""
+    names = {uri: short_place(uri) for uri in uris}
+    paths = {uri: PurePath(phrases.place(uri)).parts for uri in names if uri.startswith("file:")}
+    endings = Counter(parts[n:] for parts in set(paths.values()) for n in range(len(parts)))
+    for uri, parts in paths.items():
+        own = (parts[n:] for n in reversed(range(len(parts))) if endings[parts[n:]] == 1)
+        names[uri] = str(PurePath(*next(own, parts)))
+    return names
+
+
+def origin(source: Source, places: Mapping[str, str]) -> str:
+    """A source in a few words. Files that share a name may well share a title too."""
+    place = places.get(source.uri) or short_place(source.uri)
+    if place != short_place(source.uri):
+        source = source.model_copy(update={"title": place})
+    return phrases.label(source) or place
 
 
 def _directive(text: str) -> str:

@@ -21,8 +21,8 @@ def as_document(result: ResultData) -> str:
 
 
 def _blocks(result: ResultData, level: str) -> list[str]:
-    partial = " (partial)" * (result.status == "partial" and bool(result.answer))
-    blocks = [f"**{escaped(phrases.headline(result))}**{partial}", *phrases.notes(result)]
+    reserved = phrases.in_brackets(phrases.reservations(result))
+    blocks = [f"**{escaped(phrases.headline(result))}**{reserved}", *phrases.notes(result)]
     if result.sections:
         blocks.append(brief_markdown(result.sections, []))
     for heading, items in sections(result):
@@ -31,6 +31,6 @@ def _blocks(result: ResultData, level: str) -> list[str]:
 
 
 def _bullet(item: Item) -> str:
-    line = f"**{item.tag}:** " * bool(item.tag) + escaped(item.text)
-    line += f" ({item.aside})" * bool(item.aside)
-    return "\n".join([f"- {line}", *(f"  - {escaped(detail)}" for detail in item.details)])
+    line = f"**{escaped(item.tag)}:** " * bool(item.tag) + escaped(str(item.line))
+    line += f" ({escaped(item.aside)})" * bool(item.aside)
+    return "\n".join([f"- {line}", *(f"  - {escaped(str(detail))}" for detail in item.details)])

@@ -2,13 +2,11 @@
 
 import json
 from collections import Counter
-from typing import Any
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
-from treeseeker.report.schema import Claim, ResultData
-from treeseeker.state.facts import COMPUTED, USER, Computation, Source
-from treeseeker.state.trees import Acting, described
+from treeseeker.report.schema import Claim, ResultData, Revision
+from treeseeker.state.facts import COMPUTED, USER, Source
 from treeseeker.state.usage import Usage
 
 YOURS = "your correction"
@@ -20,7 +18,9 @@ CHANGES = {
     "unchecked": "could not be checked",
 }
 _NOTICES = {**CHANGES, "amendment": YOURS, "follow_up": "follow-up"}
+_SPOKEN = {"silent": "not stating it", "uncompared": "not compared"}
 _MAX_LISTED = 8
+OCR = "read by OCR"
 _STOPS = {
     "max_rounds": "It stopped at its limit of rounds.",
     "max_tokens": "It stopped at its limit of tokens.",
@@ -40,24 +40,21 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{plural * (number != 1)}"
 
 
-def listed(answers: list[str]) -> str:
-    more = len(answers) - _MAX_LISTED
-    return "; ".join(answers[:_MAX_LISTED]) + f" and {more} more" * (more > 0)
+def listed(answers: list[str], limit: int = _MAX_LISTED) -> str:
+    more = len(answers) - limit
+    return "; ".join(answers[:limit]) + f" and {more:,} more" * (more > 0)
 
 
 def notice(kind: str) -> str:
     return _NOTICES.get(kind, spoken(kind))
 
 
-def step(decision: dict[str, Any]) -> str:
-    """What a decision event does, or why it prunes."""
-    return described(Acting.model_validate(decision).actions) or decision["cue"]
-
-
 def coverage(result: ResultData) -> str | None:
-    """It is said where the answer rests on a sweep, or where some files could not be read."""
+    """It is left unsaid only where a plain search of readable files gave a whole answer."""
     found = result.coverage
-    if found is None or not (found.scanned or found.unreadable):
+    if found is None:
+        return None
+    if result.status == "answered" and not (found.scanned or found.unreadable or found.not_reached):
         return None
     counts = {
         "scanned": found.scanned,
@@ -66,17 +63,7 @@ def coverage(result: ResultData) -> str | None:
         "not reached": found.not_reached,
     }
     said = ", ".join(f"{number:,} {name}" for name, number in counts.items() if number)
-    return f"Of {counted(found.documents, 'document')}: {said}."
-
-
-def inputs(computation: Computation, limit: int) -> list[str]:
-    """The rows behind a result, each with its place."""
-    rows = [
-        f"{row.text} ({unquote(row.uri.rpartition('/')[2])}{f', page {row.page}' * bool(row.page)})"
-        for row in computation.rows[:limit]
-    ]
-    more = computation.row_count - len(rows)
-    return rows + [f"and {more:,} more"] * (more > 0)
+    return f"Of {counted(found.documents, 'document')}: {said or 'none read by the model'}."
 
 
 def place(uri: str) -> str:
@@ -93,10 +80,10 @@ def place(uri: str) -> str:
 def label(source: Source) -> str:
     if source.kind == "user":
         return YOURS
+    if source.kind == COMPUTED:
+        return f"{source.title or 'Result'}, computed by code"
     page = f"page {source.page}" if source.page else None
-    return ", ".join(
-        filter(None, [source.title, page, source.published, "read by OCR" * source.ocr])
-    )
+    return ", ".join(filter(None, [source.title, page, source.published, OCR * source.ocr]))
 
 
 def address(source: Source) -> str:
@@ -107,8 +94,41 @@ def headline(result: ResultData) -> str:
     return result.answer or _NO_ANSWER.get(result.status, result.status.capitalize())
 
 
+def reservations(result: ResultData) -> list[str]:
+    """What stands beside an answer that is not whole or not certain."""
+    if not result.answer or result.status != "partial":
+        return []
+    if result.verdicts or result.files or result.data or result.sections:
+        return ["partial"]
+    cited = result.cited(id for claim in result.claims for id in claim.evidence)
+    if not any(item.assumption for item in cited):
+        return ["partial"]
+    has_gaps = result.unresolved or result.disputes or stop_note(result)
+    is_whole = not has_gaps and all(claim.verified for claim in result.claims)
+    return ["likely"] if is_whole else ["likely", "partial"]
+
+
+def in_brackets(words: list[str]) -> str:
+    return f" ({', '.join(words)})" if words else ""
+
+
 def stop_note(result: ResultData) -> str | None:
     return _STOPS.get(result.stop_reason) if result.status != "answered" else None
+
+
+def doubts(result: ResultData) -> list[str]:
+    standing = [item for item in result.evidence if item.status == "active"]
+    likely = [item.id for item in standing if item.assumption]
+    pictured = [item.id for item in standing if item.source.ocr]
+    found = []
+    if likely:
+        found.append(f"Some of it is inferred, and no source states it ({listed(likely)}).")
+    if pictured:
+        found.append(
+            f"Some of it was read from a picture by OCR, so a letter or digit may be wrong "
+            f"({listed(pictured)})."
+        )
+    return found
 
 
 def refresh_note(result: ResultData) -> str | None:
@@ -126,7 +146,8 @@ def refresh_note(result: ResultData) -> str | None:
 
 def notes(result: ResultData) -> list[str]:
     """What belongs right under the answer."""
-    return list(filter(None, [refresh_note(result), stop_note(result), coverage(result)]))
+    found = [refresh_note(result), stop_note(result), *doubts(result), coverage(result)]
+    return list(filter(None, found))
 
 
 def lineage(result: ResultData) -> str:
@@ -136,7 +157,7 @@ def lineage(result: ResultData) -> str:
 
 def spoken(name: str) -> str:
     """A member of an enumeration, such as `no_evidence`."""
-    return name.replace("_", " ")
+    return _SPOKEN.get(name, name.replace("_", " "))
 
 
 def value(data: object) -> str:
@@ -148,17 +169,51 @@ def value(data: object) -> str:
     return data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, default=str)
 
 
+def field_value(result: ResultData, name: str) -> str:
+    """Words that fit no value of the field's type are still evidence."""
+    data, support = (result.data or {})[name], result.fields.get(name)
+    if data is None:
+        return "no value of this type" if support and support.text else value(data)
+    return f"{support.qualifier} {value(data)}" if support and support.qualifier else value(data)
+
+
+def as_written(result: ResultData, name: str) -> str | None:
+    support = result.fields.get(name)
+    if not (support and support.text) or isinstance((result.data or {})[name], bool):
+        return None
+    return None if support.text == field_value(result, name) else f"written as “{support.text}”"
+
+
+def assumption(text: str) -> str:
+    return f"Not stated, but likely if this is assumed: {text}"
+
+
+def caveats(result: ResultData, ids: list[str]) -> list[str]:
+    cited = result.cited(ids)
+    found = {
+        "likely": any(item.assumption for item in cited),
+        "computed": any(item.source.kind == COMPUTED for item in cited),
+        OCR: any(item.source.ocr for item in cited),
+    }
+    return [name for name, holds in found.items() if holds]
+
+
 def standing(claim: Claim, result: ResultData) -> str:
     if not claim.verified:
         return "UNVERIFIED"
-    kinds = {item.source.kind for item in result.evidence if item.id in claim.evidence}
-    if any(item.assumption for item in result.evidence if item.id in claim.evidence):
-        return "likely"
-    if claim.derivation or COMPUTED in kinds:
-        return "computed"
-    if kinds == {USER}:
+    words = caveats(result, claim.evidence)
+    if claim.derivation and "computed" not in words:
+        words.insert(0, "computed")
+    if {item.source.kind for item in result.cited(claim.evidence)} == {USER} and not words:
         return YOURS
-    return counted(claim.independent_sources, "source") + ", challenged" * claim.challenged
+    if words in ([], [OCR]):
+        tested = ["tested by a second search"] * claim.challenged
+        words = [counted(claim.independent_sources, "source"), *tested, *words]
+    return ", ".join(words)
+
+
+def origin(revision: Revision) -> str:
+    return ", ".join(filter(None, [revision.date, revision.run_id and f"run {revision.run_id}"]))
 
 
 def cost(usage: Usage) -> str:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from treeseeker.report import phrases
+from treeseeker.report import phrases, steps
 from treeseeker.report.plain import one_line
 from treeseeker.state.facts import Source
 from treeseeker.state.run import Event
+from treeseeker.state.steps import Rating
 
 
 def lines(event: Event) -> list[str]:
@@ -27,16 +28,19 @@ def _told(event: Event) -> Iterator[tuple[int, str]]:
             yield 0, f"The earlier question's {data['old']} is now {data['new']}"
         case "plan" if data["goals"]:
             yield 0, "Revised plan" if data["revision"] else "Plan"
-            yield from ((2, f"{goal['id']} {goal['question']}") for goal in data["goals"])
+            for goal in data["goals"]:
+                yield 2, f"{goal['id']} {steps.question(goal['question'])}"
         case "goal_opened" if data["goal"] == "G0":
             yield 2, "G0 searches for the question as it was asked"
         case "round":
             yield 0, f"Round {data['number']}"
         case "decision":
-            yield (
-                (0 if data["operation"] in ("challenge", "renew") else 2),
-                f"{data['goal']} {move(data)}",
-            )
+            indent = 0 if data["operation"] in ("challenge", "renew") else 2
+            first, *others = steps.deeds(data)
+            rated = [steps.rating(Rating(**data["rating"]))] if data["rating"] else []
+            move = f"{steps.operation(data['operation'])}: {first}{phrases.in_brackets(rated)}"
+            yield indent, f"{data['goal']} {move}"
+            yield from ((indent + 3, f"and {deed}") for deed in others)
         case "refused":
             yield 2, f"{data['goal']} may not repeat: {data['action']}"
         case "finding":
@@ -88,9 +92,3 @@ def setup(start: dict[str, Any]) -> str:
         f"{phrases.counted(budget['max_rounds'], 'round')}, {budget['max_tokens']:,} tokens"
         f"{cost} and {budget['max_seconds']:g} s"
     )
-
-
-def move(decision: dict[str, Any]) -> str:
-    rating = decision["rating"]
-    scores = " (V{value} U{uncertainty} R{risk})".format(**rating) if rating else ""
-    return f"{decision['operation']}{scores}: {phrases.step(decision)}"

@@ -1,5 +1,6 @@
 """The public result of a run. Fields and enumerations may grow; none changes its meaning."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -38,6 +39,11 @@ class Revision(BaseModel):
     new: list[str]
     reason: str
     withdrawn: list[str]
+    distrusted: str | None = None
+    """A source that was dropped while the fact stood: `new` is what still supports it."""
+    run_id: str | None = None
+    date: str | None = None
+    """The run that made it, and that run's day. Filled in where the record is at hand."""
 
 
 class Dispute(BaseModel):
@@ -87,6 +93,17 @@ class Section(BaseModel):
     statements: list[Statement]
 
 
+class QuestionFinding(BaseModel):
+    """How a file stands on one question of a comparison."""
+
+    question: str
+    outcome: Literal["agreeing", "differing", "silent", "uncompared"]
+    value: str | None = None
+    evidence: list[str] = []
+    other_value: str | None = None
+    other_evidence: list[str] = []
+
+
 class FileFinding(BaseModel):
     uri: str
     outcome: Literal["agreeing", "differing", "silent", "unreadable", "uncompared"]
@@ -97,6 +114,8 @@ class FileFinding(BaseModel):
     """What the file was compared with."""
     other_evidence: list[str] = []
     note: str | None = None
+    questions: list[QuestionFinding] = []
+    """Where the comparison asks several. The fields above are of the gravest outcome."""
 
 
 class Coverage(BaseModel):
@@ -144,3 +163,8 @@ class ResultData(BaseModel):
     """The same, in parts."""
     files: list[FileFinding] = []
     """When the question is whether sources agree: every one of the user's files."""
+
+    def cited(self, ids: Iterable[str]) -> list[Evidence]:
+        """The evidence with these ids, in their order."""
+        by_id = {item.id: item for item in self.evidence}
+        return [by_id[id] for id in dict.fromkeys(ids) if id in by_id]

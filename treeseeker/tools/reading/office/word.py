@@ -31,22 +31,40 @@ _HEADING = re.compile(r"heading \d|title", re.IGNORECASE)
 
 
 def parse(data: bytes, uri: str) -> Content:
-    archive = open_package(data)
-    document = docx.Document(io.BytesIO(data))
-
-    def part(name: str) -> Any:
-        path = f"word/{name}.xml"
-        return parse_xml(archive.read(path)) if path in archive.namelist() else OxmlElement("w:p")
-
-    styles = Styles(document.styles.element)
-    walk = _Walk(styles, Numbering(part("numbering"), styles))
-    blocks = list(walk.blocks(document.element.body))
-    for name, prefix in (("footnotes", ""), ("endnotes", "e")):
-        for note in part(name):
-            if text := walk.text(note):
-                blocks.append(Block(f"[{prefix}{note.get(qn('w:id'))}] {text}"))
+    file = WordFile(data)
+    blocks = [block for block, _ in file.placed()]
     opening = blocks[0].text if blocks and blocks[0].role == "heading" else ""
-    return Content(blocks, document.core_properties.title or opening)
+    return Content(blocks, file.document.core_properties.title or opening)
+
+
+class WordFile:
+    """A document's text, and where in its XML each part of that text stands."""
+
+    def __init__(self, data: bytes) -> None:
+        self._archive = open_package(data)
+        self.document = docx.Document(io.BytesIO(data))
+        styles = Styles(self.document.styles.element)
+        self._walk = _Walk(styles, Numbering(self._part("numbering"), styles))
+
+    def placed(self) -> Iterator[tuple[Block, Any]]:
+        """Each block with its paragraph, table or note. Lists count on, so it is called once."""
+        yield from self._walk.placed(self.document.element.body)
+        for name, prefix in (("footnotes", ""), ("endnotes", "e")):
+            for note in self._part(name):
+                if text := self._walk.text(note):
+                    yield Block(f"[{prefix}{note.get(qn('w:id'))}] {text}"), note
+
+    def text(self, paragraph: Any) -> str:
+        return self._walk.text(paragraph)
+
+    def pieces(self, paragraph: Any) -> Iterator[tuple[Any, Any, str]]:
+        """Each run that shows, with each of its children and that one's text."""
+        return self._walk.pieces(paragraph)
+
+    def _part(self, name: str) -> Any:
+        path = f"word/{name}.xml"
+        is_there = path in self._archive.namelist()
+        return parse_xml(self._archive.read(path)) if is_there else OxmlElement("w:p")
 
 
 def _children(parent: Any, *tags: str) -> Iterator[Any]:
@@ -64,18 +82,34 @@ class _Walk:
     numbering: Numbering
 
     def blocks(self, parent: Any) -> Iterator[Block]:
+        return (block for block, _ in self.placed(parent))
+
+    def placed(self, parent: Any) -> Iterator[tuple[Block, Any]]:
         for element in _children(parent, _P, _TABLE):
             if element.tag == _P:
-                yield from self._paragraph(element)
+                yield from ((block, element) for block in self._paragraph(element))
                 continue
             rows = [list(_children(row, _CELL)) for row in _children(element, _ROW)]
             if len(rows) > 1 and any(len(row) > 1 for row in rows):
-                yield from table_blocks(self._grid(element))
+                yield from ((block, element) for block in table_blocks(self._grid(element)))
             else:
-                yield from self.blocks(element)
+                yield from self.placed(element)
 
     def text(self, element: Any) -> str:
         return joined(self._runs(element, setting(element, "pPr", "pStyle"))).strip()
+
+    def pieces(self, paragraph: Any) -> Iterator[tuple[Any, Any, str]]:
+        style = setting(paragraph, "pPr", "pStyle")
+        for run in _children(paragraph, _RUN, EQUATION):
+            if run.tag == EQUATION:
+                yield run, run, linear(run)
+            elif self._shows(run, style):
+                for child in run:
+                    yield run, child, "".join(part.text for part in self._runs([child], style))
+
+    def _shows(self, run: Any, style: str | None) -> bool:
+        look = partial(self.styles.of_run, run, style)
+        return not any(is_on(look(name)) for name in ("strike", "dstrike", "vanish"))
 
     def _paragraph(self, element: Any) -> Iterator[Block]:
         text = self.text(element)
@@ -108,9 +142,9 @@ class _Walk:
             elif child.tag == EQUATION:
                 yield Run(linear(child))
             elif child.tag == _RUN:
-                look = partial(self.styles.of_run, child, style)
-                if not any(is_on(look(name)) for name in ("strike", "dstrike", "vanish")):
-                    yield from self._runs(child, style, look("vertAlign"))
+                if self._shows(child, style):
+                    raised = self.styles.of_run(child, style, "vertAlign")
+                    yield from self._runs(child, style, raised)
             elif child.tag not in _SKIPPED:
                 yield from self._runs(child, style, position)
 

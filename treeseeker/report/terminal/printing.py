@@ -17,9 +17,15 @@ _COLOURS = {"answered": "green", "partial": "yellow", "not_found": "yellow", "fa
 _TAGS = {
     **dict.fromkeys(["supported", "agreeing", "added"], "green"),
     **dict.fromkeys(["contradicted", "differing", "removed"], "bold red"),
-    **dict.fromkeys(["not checkable", "silent"], "dim"),
+    **dict.fromkeys(["not checkable", phrases.spoken("silent")], "dim"),
 }
-_MARK = re.compile(r"\[E\d+\]")
+_CURES = {
+    "model_failed": "goes on once it does",
+    "search_failed": "goes on once it works again",
+}
+_SHORTENED = ("Claims", "Found so far", "Quotes")
+_MOST_ITEMS = 30
+_MARK = re.compile(r"\[E\d+(?:–E\d+)?\]")
 
 
 def print_result(result: ResultData, console: Console) -> None:
@@ -27,31 +33,36 @@ def print_result(result: ResultData, console: Console) -> None:
         # The terminal wraps long lines itself, which keeps quotes and addresses fit to copy.
         console.print(Text.assemble(" " * indent, text), soft_wrap=True)
 
-    partial = " (partial)" * (result.status == "partial" and bool(result.answer))
+    reserved = phrases.in_brackets(phrases.reservations(result))
     colour = "red" if contradicts(result) else _COLOURS[result.status]
-    line(_text(phrases.headline(result) + partial, f"bold {colour}"))
-    if note := phrases.refresh_note(result):
-        line(note)
-    if note := phrases.stop_note(result):
-        line(f"{note} `treeseeker resume {result.run_id}` with a larger limit goes on.")
-    if note := phrases.coverage(result):
-        line(_text(note, "dim"))
+    line(_text(phrases.headline(result) + reserved, f"bold {colour}"))
+    for note in phrases.notes(result):
+        if note == phrases.stop_note(result):
+            cure = _CURES.get(result.stop_reason, "with a larger limit goes on")
+            note += f" `treeseeker resume {result.run_id}` {cure}."
+        line(_text(note))
     for section in result.sections:
         line()
         if section.heading:
             line(_text(section.heading, "bold"))
         for is_step, run in brief.runs(section):
-            for number, statement in enumerate(run, start=1):
-                line(_text(f"{number}. " * is_step + cited([statement])), 2)
+            steps = [f"{number}. {cited([said])}" for number, said in enumerate(run, start=1)]
+            for text in steps if is_step else [cited(run)]:
+                line(_text(text), 2)
         if grid := brief.grid(section):
             console.print(Padding(_table(grid), (0, 0, 0, 2), expand=False))
     for heading, items in sections(result):
         line()
         line(_text(heading, "bold"))
-        for item in items:
-            line(_item(item), 2)
+        # On a screen, hundreds of members would push the answer out of reach.
+        shown = _screenful(items) if console.is_terminal and heading in _SHORTENED else items
+        for item in shown:
+            line(_item(item, "" if heading == "Fields" else _TAGS.get(item.tag, "yellow")), 2)
             for detail in item.details:
-                line(_text(detail, "dim"), 6)
+                line(_text(str(detail), "dim"), 6)
+        if more := len(items) - len(shown):
+            command = f"treeseeker show {result.run_id} --format markdown"
+            line(_text(f"… and {more:,} more: `{command}` lists all.", "dim"), 2)
     line()
     line(_text(f"{phrases.lineage(result)}: {phrases.cost(result.usage)}", "dim"))
 
@@ -62,11 +73,18 @@ def _text(words: str, style: str = "") -> Text:
     return text
 
 
-def _item(item: Item) -> Text:
+def _screenful(items: list[Item]) -> list[Item]:
+    return [item for n, item in enumerate(items) if n < _MOST_ITEMS or item.aside.isupper()]
+
+
+def _item(item: Item, colour: str) -> Text:
     return Text.assemble(
-        (f"{item.tag}: " * bool(item.tag), _TAGS.get(item.tag, "yellow")),
-        _text(item.text),
-        (f" ({item.aside})" * bool(item.aside), "yellow" if item.aside.isupper() else "dim"),
+        (f"{one_line(item.tag)}: " * bool(item.tag), colour),
+        _text(str(item.line)),
+        (
+            f" ({one_line(item.aside)})" * bool(item.aside),
+            "yellow" if item.aside.isupper() else "dim",
+        ),
     )
 
 

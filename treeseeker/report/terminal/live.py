@@ -12,9 +12,10 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from treeseeker.report import frame, progress
+from treeseeker.report import progress
 from treeseeker.report.board import Board
 from treeseeker.report.plain import one_line
+from treeseeker.report.terminal import frame
 from treeseeker.state.run import Event
 
 _PINNED_WARNINGS = 2
@@ -91,7 +92,7 @@ class LiveView:
         """Leave the board on the screen as it ended."""
         with self._screen:
             self._hide()
-            self._spinner = None
+            self._spinner, self._board.waiting = None, ""
             if self._board.cards or self._board.notices:
                 self.console.print(self)
 
@@ -116,7 +117,8 @@ class LiveView:
         budget = frame.budget_line(board, board.usage.seconds + running)
         if self._spinner:
             budget = Text.assemble(cast(Text, self._spinner.render(now)), " ", budget)
-        foot = [Text(), *frame.news_lines(board), budget]
+        waiting = [Text(one_line(board.waiting), "yellow")] if board.waiting else []
+        foot = [Text(), *frame.news_lines(board), *waiting, budget]
 
         def under(head: list[Text]) -> list[Text]:
             goals = frame.goal_lines(board, width, max(1, height - len(head) - len(foot) - 1))

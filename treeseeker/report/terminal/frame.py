@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from treeseeker.report import links, phrases
-from treeseeker.report.board import Board, GoalCard, ShownFact, ShownStep
+from treeseeker.report import links, phrases, steps
+from treeseeker.report.board import Board
+from treeseeker.report.cards import GoalCard, ShownFact, ShownStep
 from treeseeker.report.plain import one_line
 
 # Each state has a sign of its own, so that none is told by colour alone.
@@ -49,7 +50,7 @@ def goal_lines(board: Board, width: int, room: int) -> list[Text]:
             tree = trees[card.id]
             lines += [_heading(card, width), *tree[len(tree) - shown[card.id] :]]
     if hidden:
-        tally = ", ".join(f"{number} {status}" for status, number in hidden.items())
+        tally = ", ".join(f"{number} {steps.status(status)}" for status, number in hidden.items())
         lines.append(Text(f"… {phrases.counted(hidden.total(), 'more goal')}: {tally}", "dim"))
     return lines[:room]
 
@@ -98,13 +99,13 @@ def _amount(number: float) -> str:
 
 
 def _heading(card: GoalCard, width: int) -> Text:
-    status = card.now.status
+    status, asked = card.now.status, steps.question(card.now.question)
     sign, colour = _SIGNS.get(status, ("○", "dim"))
     style = {"open": "bold", "withdrawn": _STRUCK, "waiting": "dim"}.get(status, "")
     line = Text.assemble(
         (f"{sign} {one_line(card.id)} ", colour),
         ("check: " * (card.kind == "claim"), "dim"),
-        (one_line(card.now.question), style) if card.now.question else ("from earlier work", "dim"),
+        (one_line(asked), style) if asked else ("from earlier work", "dim"),
     )
     outcome = Text()
     if card.now.answers:
@@ -115,29 +116,32 @@ def _heading(card: GoalCard, width: int) -> Text:
     return line + outcome
 
 
-def _tree(steps: list[ShownStep], guides: list[str]) -> Iterator[Text]:
+def _tree(siblings: list[ShownStep], guides: list[str]) -> Iterator[Text]:
     def indent(parts: list[str]) -> tuple[str, str]:
         return "  " + "".join(parts[-_MAX_DEPTH:]), "dim"
 
-    for step in steps:
-        is_last = step is steps[-1]
+    for step in siblings:
+        is_last = step is siblings[-1]
         below = [*guides, "  " if is_last else "│ "]
         yield Text.assemble(indent([*guides, "└ " if is_last else "├ "]), _step(step))
         stem = ("│ " if step.children else "  ", "dim")
+        for deed in step.deeds[1:]:
+            style = "dim" if step.struck is None else _STRUCK
+            yield Text.assemble(indent(below), stem, (f"and {one_line(deed)}", style))
         for find in step.finds:
             yield Text.assemble(indent(below), stem, _find(find))
-        if step.note:
-            yield Text.assemble(indent(below), stem, (f"· {one_line(step.note)}", "dim"))
+        for note in step.notes:
+            yield Text.assemble(indent(below), stem, (f"· {one_line(note)}", "dim"))
         yield from _tree(step.children, below)
 
 
 def _step(step: ShownStep) -> Text:
     line = Text()
-    if step.operation:
-        line.append(f"{one_line(step.operation)} ", "red" if step.operation == "prune" else "blue")
-    if rating := step.rating:
-        line.append(f"V{rating.value} U{rating.uncertainty} R{rating.risk} ", "magenta")
-    line.append(one_line(step.text), "" if step.is_pending else "dim")
+    if name := one_line(steps.operation(step.operation)):
+        line.append(f"{name}: ", "red" if step.operation == "prune" else "blue")
+    line.append(one_line(step.deeds[0]), "" if step.is_pending else "dim")
+    if step.rating:
+        line.append(f" ({steps.rating(step.rating)})", "dim")
     if step.struck is not None:
         return Text.assemble(("✗ ", "red"), (line.plain, _STRUCK))
     return line + Text(" …" * step.is_pending, "cyan")
@@ -147,4 +151,7 @@ def _find(find: ShownFact) -> Text:
     statement = one_line(find.statement)
     if find.struck is not None:
         return Text.assemble(("✗ ", "red"), (statement, _STRUCK))
-    return Text.assemble(("+ ", "green") if find.evidence else ("↻ ", "yellow"), statement)
+    sign = ("+ ", "green") if find.evidence else ("↻ ", "yellow")
+    if find.disputed is not None and find.settled is None:
+        sign = ("≠ ", "yellow")
+    return Text.assemble(sign, statement, (f" ({phrases.OCR})" * find.ocr, "dim"))

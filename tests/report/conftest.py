@@ -1,0 +1,3 @@
+from tests.jobs.conftest import office
+
+__all__ = ["office"]
