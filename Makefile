@@ -4,7 +4,7 @@ DEV := .venv/bin
 RUN := .venv-demo/bin
 INSTALL = uv pip install --quiet --compile-bytecode --constraint constraints.txt
 
-.PHONY: demo test test-model test-llama-server test-server test-slow test-browser test-cluster test-install lint constraints
+.PHONY: demo test test-model test-llama-server test-server test-slow test-browser test-cluster test-install test-lowest lint constraints
 
 demo: .venv-demo/ready
 	$(RUN)/treeseeker demo
@@ -32,6 +32,15 @@ test-cluster:
 
 test-install: .venv/ready
 	tests/install/run
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: .venv/ready
+	$(DEV)/uv venv --quiet --clear --python $(DEV)/python .venv-lowest
+	$(DEV)/uv pip compile --quiet --python .venv-lowest --resolution lowest-direct --extra ocr \
+		pyproject.toml --output-file .venv-lowest/lowest.txt
+	$(DEV)/uv pip install --quiet --compile-bytecode --python .venv-lowest \
+		--constraint .venv-lowest/lowest.txt --editable '.[dev]'
+	.venv-lowest/bin/pytest -q -n 2 --dist worksteal
 
 lint: .venv/ready
 	$(DEV)/ruff check .
