@@ -21,7 +21,7 @@ from treeseeker.text.numbers import numbers_occur
 from treeseeker.text.urls import urls_in
 from treeseeker.text.values import states
 from treeseeker.text.words import tokens, unique
-from treeseeker.tools.actions.scan import conditions_of
+from treeseeker.tools.actions.each import conditions_of
 
 _CLAIMS_AT_ONCE = 100
 

@@ -99,7 +99,7 @@ def _step(run: Run, node: Node) -> StepTaken:
     outcome = "pruned" if node.status == "pruned" else clip(node.failure, 200) or "found facts"
     corrected = [run.revisions[place].new for place in node.revisions]
     for fact in [run.facts[id] for id in corrected if id and run.stands([id])]:
-        outcome += f", since corrected to {clip(fact.value, 80)}"
+        outcome += f", of which one was overturned by: {clip(fact.statement, 160)}"
     return StepTaken(
         node=node.id, actions=clip(described(run.actions_of(node)), 240), outcome=outcome
     )

@@ -32,6 +32,14 @@ class EachArguments(Conditions, Arguments):
         return Action(tool=self.tool, text=clip(self.question, 600), args=args)
 
 
+def conditions_of(action: Action) -> str:
+    """In words, and empty where the action is no sweep of chosen documents."""
+    said = [f"has /{pattern}/" for pattern in action.args.get("having", [])]
+    said += [f"lacks /{pattern}/" for pattern in action.args.get("without", [])]
+    said += [f"is named /{action.args['names']}/"] if "names" in action.args else []
+    return " and ".join(said) if action.tool == "each" else ""
+
+
 async def _each(action: Action, given: ActionContext) -> ActionOutput:
     request = request_for(r"\S", {**action.args, "limit": 0}, given)
     found = await given.tools.scan(request)

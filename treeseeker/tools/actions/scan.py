@@ -60,14 +60,6 @@ class ScanArguments(Conditions, Arguments):
         return Action(tool=self.tool, text=self.pattern, args=args)
 
 
-def conditions_of(action: Action) -> str:
-    """In words, and empty where the action selects no documents."""
-    said = [f"has /{pattern}/" for pattern in action.args.get("having", [])]
-    said += [f"lacks /{pattern}/" for pattern in action.args.get("without", [])]
-    said += [f"is named /{action.args['names']}/"] if "names" in action.args else []
-    return " and ".join(said)
-
-
 def request_for(pattern: str, args: Mapping[str, Any], given: ActionContext) -> ScanRequest:
     if given.where == "web":
         raise QueryError("this goal is about the web, so it cannot use the user's documents")
@@ -88,12 +80,16 @@ async def _scan(action: Action, given: ActionContext) -> ActionOutput:
     hits = _fitting(found.hits, given.limits.characters, request)
     left = found.left + _count(found.hits, request) - _count(hits, request)
     further, unshown = await _further_lines(request, hits, given)
+    excerpts = _excerpts([hit for hit in hits + further if given.is_new(hit.document)], request)
+    matching = sum(len(excerpt.sentences) for excerpt in excerpts)
     output = ActionOutput(
-        _excerpts([hit for hit in hits + further if given.is_new(hit.document)], given),
+        list(filter(None, map(given.usable, excerpts))),
         notice=f"{unshown} more lines of these documents match: scan one by name. " * (unshown > 0),
         seen=unique(mark_of(hit.document) for hit in hits),
         reach=Reach(scanned=found.scanned, unreadable=len(found.unreadable), not_reached=left),
     )
+    if sum(len(excerpt.sentences) for excerpt in output.excerpts) < matching:
+        output.notice += "Matches that have proved wrong are not shown. "
     if left and hits:
         unit = "documents" if request.is_by_document else "lines"
         skip = request.offset + _count(hits, request)
@@ -141,21 +137,27 @@ def line_of(hit: Hit) -> str:
     return text[text.rfind("\n", 0, hit.start) + 1 : end if end >= 0 else None]
 
 
-def _excerpts(hits: Sequence[Hit], given: ActionContext) -> list[Excerpt]:
-    """One for each passage, with the sentences in which something matched."""
+def _excerpts(hits: Sequence[Hit], request: ScanRequest) -> list[Excerpt]:
+    """One for each passage. Of a line that is a paragraph, each sentence that matches."""
+    from treeseeker.tools.collection.scan.patterns import Pattern
+
+    patterns = [Pattern(source) for source in [request.pattern, *request.show]]
     by_passage: dict[tuple[str, str, int], list[Hit]] = {}
     for hit in hits:
         by_passage.setdefault((hit.document.uri, hit.document.digest, hit.position), []).append(hit)
+
+    def matches(hit: Hit, start: int, end: int) -> bool:
+        text = hit.passage.text
+        if start >= hit.end and "\n" not in text[hit.end : start]:  # A hit is a line's first match.
+            return any(pattern.occurs_in(text[start:end]) for pattern in patterns)
+        return start < max(hit.end, hit.start + 1) and hit.start < end
+
     found = []
     for own in by_passage.values():
         excerpt = excerpt_of(own[0].document, own[0].passage, own[0].position)
-        excerpt.sentences = [
-            (start, end)
-            for start, end in excerpt.sentences
-            if any(start < max(hit.end, hit.start + 1) and hit.start < end for hit in own)
-        ]
-        found.append(given.usable(excerpt))
-    return list(filter(None, found))
+        excerpt.sentences = [s for s in excerpt.sentences if any(matches(hit, *s) for hit in own)]
+        found.append(excerpt)
+    return found
 
 
 def _tally(action: Action, request: ScanRequest, found: ScanResult) -> Excerpt:
