@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from treeseeker.compact.entity_gate import unqualified
 from treeseeker.compact.profile import COMPACT
 from treeseeker.evaluation.suites import Question
 from treeseeker.models.request import Model
@@ -26,7 +25,7 @@ from treeseeker.state.goals import GoalSpec
 from treeseeker.state.steps import Decision, Excerpt, Finding, Proposal, Rating, Reading
 from treeseeker.state.trees import Action, Intent
 from treeseeker.state.usage import Meter
-from treeseeker.text.names import named_in
+from treeseeker.text.names import named_in, unqualified
 from treeseeker.text.values import states
 from treeseeker.text.words import within
 

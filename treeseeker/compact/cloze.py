@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 
 from treeseeker.compact import prompts
-from treeseeker.compact.answer_type import as_expected_type
-from treeseeker.compact.comparisons import asks_yes_or_no
 from treeseeker.jobs.claims import CheckableClaim
 from treeseeker.models.request import Model, Request
 from treeseeker.state.goals import GoalSpec
@@ -48,11 +46,6 @@ def _states_a_value(sentence: str) -> bool:
 
 def _claim(sentence: str, reply: prompts.BlankReply) -> list[CheckableClaim]:
     question, value = reply.question.strip(), reply.answer.strip(' .,;"')
-    is_sound = (
-        contains(sentence, value)
-        and as_expected_type(question, value) is not None
-        and not asks_yes_or_no(question)
-        and bool(named_in(question))
-        and is_grounded(question, sentence)
-    )
+    is_blanked = contains(sentence, value) and not contains(question, value)
+    is_sound = is_blanked and bool(named_in(question)) and is_grounded(question, sentence)
     return [CheckableClaim(f"{question} {value}", GoalSpec(question=question), value)] * is_sound

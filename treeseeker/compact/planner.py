@@ -1,109 +1,107 @@
-"""The compact profile's planning. Code tells the job from its wording; the model fills in words."""
+"""The model plans a chain of look-ups, for one thing or for each of two. Code makes it goals."""
 
 import re
+from dataclasses import replace
 
-from treeseeker.compact import comparisons, prompts, splitting
+from treeseeker.compact import prompts
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.treesearch.decompose import Plan, PlannerInput
-from treeseeker.state.goals import REFERENCE, GoalSpec, Kind, literal
-from treeseeker.state.jobs import Aspect, Comparison, Exchange, FieldSpec
+from treeseeker.nodes.treesearch.derive import DerivationInput
+from treeseeker.nodes.treesearch.reuse import shifted
+from treeseeker.state.derivation import Formula, Operand, Operation
+from treeseeker.state.goals import GoalSpec, literal
+from treeseeker.state.jobs import Aspect, Comparison, FieldSpec
 from treeseeker.state.usage import Meter
-from treeseeker.text.names import named_in, subject_of
-from treeseeker.text.numbers import numbers
+from treeseeker.text.countries import country
+from treeseeker.text.names import is_grounded, subject_of
+from treeseeker.text.words import contains
 
-_IS_OPEN = re.compile(
-    r"\b(main options|trade-?offs|pros and cons|overview of|summari[sz]e)\b", re.I
-)
-_AGREEING = re.compile(
-    r"\b((dis)?agrees?|match(es)?|differs?|(in)?consistent|contradicts?)\b", re.I
-)
-_OWN_FILES = re.compile(
-    r"\b(files|documents|docs|pdfs|\w*sheets|sources|contracts|reports|brochures)\b", re.I
-)
-_PRONOUN = re.compile(r"\b(?:(he|she|it|they|him|them)|(his|her|its|their)|(there))\b")
+_THING = re.compile(r"\bX\b")
+_OPERATIONS: dict[str, Operation] = {"earliest": "least", "least": "least", "same": "equal"}
+_OPERATIONS |= {"latest": "greatest", "most": "greatest", "different": "different"}
+_OPERATIONS |= {"both": "all_yes"}
 
 
-class Planner:
-    def __init__(self, model: Model, meter: Meter) -> None:
-        self._model, self._meter = model, meter
-
-    async def plan(self, view: PlannerInput) -> Plan:
-        restated = _restated(view.question, view.earlier[-1]) if view.earlier else None
-        restated = restated and literal(restated)
-        question = restated or literal(view.question)
-        if view.wanted:
-            return Plan(await self._fields(question, view.wanted), restated)
-        if view.length or _IS_OPEN.search(question):
-            return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
-        if view.may_compare and _AGREEING.search(question) and _OWN_FILES.search(question):
-            request = Request("plan", prompts.AspectReply, prompts.aspect(question), 40)
-            if reply := await self._model.ask(request, self._meter):
-                aspect = Aspect(question=reply.ask.replace("X", "{file}"))
-                return Plan([], restated, Comparison(aspects=[aspect], with_web=view.has_web))
-        return Plan(await self._steps(question), restated)
-
-    async def _steps(self, question: str) -> list[GoalSpec]:
-        if comparisons.is_comparison(question):
-            request = Request("plan", prompts.PairReply, prompts.pair(question), 80)
-            if comparisons.is_of_both(question):
-                request = Request("plan", prompts.TraitReply, prompts.trait(question), 80)
-            pair = await self._model.ask(request, self._meter)
-            return comparisons.specs(question, pair.pair, pair.ask) if pair else []
-        if not splitting.may_have_steps(question):
-            return []
-        if steps := splitting.by_clauses(question):
-            return splitting.as_goals(steps)
-        chain = await self._model.ask(
-            Request("plan", prompts.ChainReply, prompts.chain(question), 120), self._meter
+async def plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
+    restated = await _restated(model, view, meter) if view.earlier else None
+    question = restated or literal(view.question)
+    if view.wanted:
+        return Plan(await _fields(model, question, view.wanted, meter), restated)
+    reply = None if view.length else await _ask(model, question, meter)
+    if view.length or (reply and reply.answer == "survey"):
+        return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
+    if reply and reply.answer == "files agree" and view.may_compare:
+        aspect = Aspect(question=_THING.sub("{file}", reply.steps.partition(" | ")[0]))
+        return Plan([], restated, Comparison(aspects=[aspect], with_web=view.has_web))
+    if reply and reply.answer == "passage":
+        return Plan(
+            [GoalSpec(question=question, kind="findings", constraints=[question])], restated
         )
-        return splitting.specs(question, chain.steps) if chain else []
-
-    async def _fields(self, question: str, wanted: list[FieldSpec]) -> list[GoalSpec]:
-        """A chain for each field. A step that two chains share is searched once."""
-        goals: list[GoalSpec] = []
-        for field in wanted:
-            if "[]" in field.name:
-                self._meter.fail(f"{field.name}: a list of objects needs the full profile.")
-                continue
-            if field.description.endswith("?") and named_in(field.description):
-                asked = literal(field.description)
-                steps = await self._steps(asked)
-            else:
-                asked, steps = _asking_for(field, subject_of(question) or question), []
-            kind: Kind = "yes_no" if comparisons.asks_yes_or_no(asked) else "value"
-            _merge(goals, steps or [GoalSpec(question=asked, kind=kind)], field.name)
-        return goals
+    return Plan(_goals(question, reply), restated)
 
 
-def _merge(goals: list[GoalSpec], steps: list[GoalSpec], label: str) -> None:
-    ids: dict[str, str] = {}
-    for number, step in enumerate(steps, start=1):
-        step = step.reworded(lambda text: REFERENCE.sub(lambda m: f"{{{ids.get(m[1])}}}", text))
-        step.depends_on = [ids[id] for id in step.depends_on]
-        is_last = number == len(steps)
-        twins = (g for g in goals if g.question == step.question and not (is_last and g.label))
-        if (goal := next(twins, None)) is None:
-            goals.append(goal := step)
-        goal.label = label if is_last else goal.label
-        ids[f"G{number}"] = f"G{[g is goal for g in goals].index(True) + 1}"
+async def _ask(model: Model, question: str, meter: Meter) -> prompts.PlanReply | None:
+    return await model.ask(Request("plan", prompts.PlanReply, prompts.plan(question), 120), meter)
 
 
-def _asking_for(field: FieldSpec, subject: str) -> str:
-    words = " ".join(re.split(r"[._\s]+|(?<=[a-z])(?=[A-Z])", field.name)).lower()
-    if field.type == "boolean":
-        return f"Is {subject} {words.removeprefix('is ')}?"
-    return f"What is the {words} of {subject}?"
+async def _restated(model: Model, view: PlannerInput, meter: Meter) -> str | None:
+    said = f"Q: {view.earlier[-1].question} A: {view.earlier[-1].answer}. Q: {view.question}"
+    reply = await model.ask(
+        Request("plan", prompts.QuestionReply, prompts.restate(said), 80), meter
+    )
+    return literal(reply.question) if reply and is_grounded(reply.question, said) else None
 
 
-def _restated(question: str, earlier: Exchange) -> str | None:
-    """A pronoun stands for the last answer if that is a name, else for what it was about."""
-    is_a_name = earlier.answer[:1].isupper() and not numbers(earlier.answer)
-    thing = earlier.answer if is_a_name else subject_of(earlier.question)
-    match = _PRONOUN.search(question)
-    if not match or not thing or named_in(question[: match.start()]):
+def _goals(question: str, reply: prompts.PlanReply | None) -> list[GoalSpec]:
+    """None where the plan has a name that the question has not, which is one from memory."""
+    if not reply or not is_grounded(_THING.sub("", re.sub(r"[#|]\d?", "", reply.steps)), question):
+        return []
+    written = enumerate(literal(reply.steps).split(" | "))
+    chain = [GoalSpec(question=text.replace(f"#{n}", f"{{G{n}}}")) for n, text in written]
+    chain[-1].kind = "yes_no" if reply.answer in ("yes or no", "both") else "value"
+    if not reply.compare:
+        return chain if len(chain) > 1 else [chain[0].model_copy(update={"question": question})]
+    things = [literal(thing) for thing in reply.compare if contains(question, thing)]
+    operation = _OPERATIONS.get(reply.answer)
+    if len(set(things)) < 2 or not operation or not _THING.search(chain[0].question):
+        return []
+    goals: list[GoalSpec] = []
+    for thing in things:
+        first = GoalSpec(question=thing.join(_THING.split(chain[0].question)), kind=chain[0].kind)
+        goals += [shifted(spec, len(goals)) for spec in [first, *chain[1:]]]
+    ends = [f"G{len(chain)}", f"G{len(goals)}"]
+    computed = {"depends_on": ends, "operation": operation, "constraints": things}
+    return [*goals, GoalSpec.model_validate({"question": question, "kind": "derived"} | computed)]
+
+
+async def _fields(
+    model: Model, question: str, wanted: list[FieldSpec], meter: Meter
+) -> list[GoalSpec]:
+    goals: list[GoalSpec] = []
+    for field in wanted:
+        if "[]" in field.name:
+            meter.fail(f"{field.name}: a list of objects needs the full profile.")
+            continue
+        words = " ".join(re.split(r"[._\s]+|(?<=[a-z])(?=[A-Z])", field.name)).lower()
+        subject = subject_of(question) or question
+        chain = [GoalSpec(question=f"What is the {words} of {subject}?")]
+        if field.description.endswith("?") and subject_of(asked := literal(field.description)):
+            chain = _goals(asked, await _ask(model, asked, meter)) or [GoalSpec(question=asked)]
+        elif field.type == "boolean":
+            chain = [GoalSpec(question=f"Is {subject} {words.removeprefix('is ')}?", kind="yes_no")]
+        chain[-1].label = field.name
+        goals += [shifted(spec, len(goals)) for spec in chain]
+    return goals
+
+
+async def formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:
+    """The operation that the plan named. "Danish" and "Denmark" are read as one country."""
+    if not view.operation or len(view.operands) != len(view.labels):
         return None
-    if match[3] and not question.rstrip("? ").endswith("there"):
-        return None
-    owns = match[2] and question[match.end() :].strip("? ")
-    words = f"{thing}'s" if owns else f"in {thing}" if match[3] else thing
-    return question[: match.start()] + words + question[match.end() :]
+    operands: list[Operand] = []
+    for label, operand in zip(view.labels, view.operands, strict=True):
+        name = country(operand.value.rpartition(",")[2])
+        operands.append(
+            replace(operand, label=label, read_as=name if name != operand.value else None)
+        )
+    return Formula(view.operation, operands)

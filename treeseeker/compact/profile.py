@@ -3,18 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from treeseeker.compact import cloze, comparisons
-from treeseeker.compact.answer_type import as_asked
+from treeseeker.compact import cloze, doubt, planner, reader, selection
 from treeseeker.compact.conflict_rules import weigh
-from treeseeker.compact.extractive_summary import summarize
-from treeseeker.compact.planner import Planner
-from treeseeker.compact.reader import Reader
 from treeseeker.compact.stances import stance
 from treeseeker.jobs.claims import ask_for_claims
 from treeseeker.jobs.parts import SectionInput, plain_claims, write_section
 from treeseeker.jobs.stances import StanceInput, take_stances
 from treeseeker.models.request import Model
-from treeseeker.nodes.answer.context import AnswerContext, plain_draft
 from treeseeker.nodes.answer.synthesize import ask_for_draft
 from treeseeker.nodes.answer.verify import Cited, Entailment, entails
 from treeseeker.nodes.asking import Topic
@@ -24,27 +19,24 @@ from treeseeker.nodes.retree.confirm_conflicts import Ruling, rule_on
 from treeseeker.nodes.retree.extract import read_passages
 from treeseeker.nodes.treesearch import cues
 from treeseeker.nodes.treesearch.decide import rate_options
-from treeseeker.nodes.treesearch.decompose import Plan, PlannerInput, ask_for_plan
-from treeseeker.nodes.treesearch.derive import DerivationInput, choose_formula
+from treeseeker.nodes.treesearch.decompose import ask_for_plan
+from treeseeker.nodes.treesearch.derive import choose_formula
 from treeseeker.nodes.treesearch.operate import share_out
 from treeseeker.nodes.treesearch.replan import ReplanContext, ask_for_goals
 from treeseeker.nodes.treesearch.run_tools import bears_on
 from treeseeker.nodes.treesearch.step import Task, batched
 from treeseeker.nodes.treesearch.tree_view import TreeView
-from treeseeker.state.derivation import Formula
+from treeseeker.state import plan
+from treeseeker.state.cases import wake_as_asked, wake_if_stalled
 from treeseeker.state.drafts import Draft, DraftClaim, Stance
 from treeseeker.state.facts import Assertion
 from treeseeker.state.goals import GoalSpec
-from treeseeker.state.steps import Decision, Excerpt, Reading
+from treeseeker.state.run import Run
+from treeseeker.state.steps import Decision, Excerpt
 from treeseeker.state.usage import Meter
-from treeseeker.text.words import coverage, terms
 from treeseeker.tools.passage_ranking import Limits
 
 T = TypeVar("T")
-
-
-async def _plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
-    return await Planner(model, meter).plan(view)
 
 
 async def _replan(
@@ -73,20 +65,14 @@ def _share_out(task: Task, characters: int, is_one_of_many: bool) -> list[tuple[
 
 
 def _bears_on(excerpt: Excerpt, fact: Assertion) -> bool:
-    """The entity gate comes later, and is stricter."""
-    name = fact.entity.partition(" (")[0]
-    text = f"{excerpt.source.title} {excerpt.heading or ''} {excerpt.text}"
-    return coverage(name, text) > 0.5 or bool(terms(name.rpartition(" ")[2]) & terms(text))
+    return fact.is_extract or selection.can_test(excerpt, fact.attribute, fact.entity)
 
 
-async def _read(model: Model, tasks: Sequence[Task], meter: Meter) -> list[Reading]:
-    [task] = tasks
-    view, excerpts = task.view, task.excerpts
-    if view.kind == "findings":
-        return [summarize(view, excerpts)]
-    if (link := view.challenged) and link.is_extract:
-        return [summarize(view, [e for e in excerpts if e.source.title == link.entity])]
-    return [await Reader(model, view, meter).read(excerpts)]
+def _wake(run: Run) -> None:
+    """One plain search runs beside a chain, whose steps may be wrong."""
+    goals = plan.newly_planned(run)
+    is_chain = len(goals) > 1 and all(goal.kind != "derived" for goal in goals)
+    (wake_as_asked if is_chain else wake_if_stalled)(run)
 
 
 def _is_suspect(pair: ConflictPair) -> bool:
@@ -98,17 +84,6 @@ async def _rule(
     model: Model, topic: Topic, pairs: Sequence[ConflictPair], meter: Meter
 ) -> list[Ruling | None]:
     return [weigh(pair) for pair in pairs]
-
-
-async def _formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:
-    return comparisons.formula(view)
-
-
-async def _draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
-    draft = plain_draft(view)
-    if draft.answer and not view.is_plural:
-        draft.answer = as_asked(view.question, draft.answer)
-    return draft
 
 
 async def _section(model: Model, topic: SectionInput, meter: Meter) -> list[DraftClaim] | None:
@@ -129,18 +104,19 @@ async def _entails(
 
 
 COMPACT: Overrides = {
-    ask_for_plan: _plan,
+    ask_for_plan: planner.plan,
+    wake_if_stalled: _wake,
     ask_for_claims: cloze.claims,
     ask_for_goals: _replan,
     rate_options: _rate,
     batched: _alone,
     share_out: _share_out,
     bears_on: _bears_on,
-    read_passages: _read,
+    read_passages: reader.read,
     is_suspect: _is_suspect,
     rule_on: _rule,
-    choose_formula: _formula,
-    ask_for_draft: _draft,
+    choose_formula: planner.formula,
+    ask_for_draft: doubt.draft,
     write_section: _section,
     take_stances: _stances,
     entails: _entails,

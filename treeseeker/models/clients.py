@@ -12,6 +12,7 @@ from langchain_core.runnables import RunnableConfig
 
 from treeseeker.models.dialect import Call, Dialect, read_too_little
 from treeseeker.models.failures import WANTS_RESPONSES_API
+from treeseeker.models.request import ScoredReply
 from treeseeker.models.schemas import LIMITS, STRING_LIMITS
 
 OLLAMA_ADDRESS = "http://127.0.0.1:11434"
@@ -188,7 +189,8 @@ class Embedded(Dialect):
         return getattr(self.chat, "context", None)
 
     def options(self, call: Call, schema: dict[str, Any], max_tokens: int) -> dict[str, Any]:
-        return {"max_tokens": max_tokens, "json_schema": schema}
+        is_scored = issubclass(call.request.schema, ScoredReply)
+        return {"max_tokens": max_tokens, "json_schema": schema, "logprobs": is_scored}
 
 
 DIALECTS: dict[str, type[Dialect]] = {

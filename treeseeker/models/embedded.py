@@ -132,6 +132,8 @@ def _body(
         "temperature": 0,
         "samplers": ["temperature"],
     }
+    if options.get("logprobs"):
+        body |= {"logprobs": True, "top_logprobs": 1}
     if schema := options.get("json_schema"):
         grammar = gbnf_grammar if runtime.pads_text else llguidance_grammar
         body["grammar"] = grammar(schema, _gap(messages))
@@ -153,7 +155,7 @@ def _result(response: httpx.Response) -> ChatResult:
     choice, usage = reply["choices"][0], reply["usage"]
     message = AIMessage(
         choice["message"]["content"] or "",
-        response_metadata={"finish_reason": choice["finish_reason"]},
+        response_metadata={name: choice.get(name) for name in ("finish_reason", "logprobs")},
         usage_metadata={
             "input_tokens": usage["prompt_tokens"],
             "output_tokens": usage["completion_tokens"],

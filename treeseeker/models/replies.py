@@ -1,6 +1,7 @@
 """Reading a model's message: the reply in it, or what is wrong with it."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,7 +10,7 @@ from langchain_core.messages import AIMessage
 from pydantic import ValidationError
 
 from treeseeker.models.prices import most_tokens
-from treeseeker.models.request import ReplyT, Request
+from treeseeker.models.request import ReplyT, Request, ScoredReply
 
 THINKING = re.compile(r"\A.*</think(?:ing)?>|\A\s*<think(?:ing)?>.*", re.DOTALL)
 """Some chat templates open the tag themselves, and a truncated reply never closes it."""
@@ -89,6 +90,11 @@ def read_reply(message: AIMessage, request: Request[ReplyT]) -> ReplyT:
         raise UnusableReplyError("the reply did not fit its schema", "; ".join(faults)) from None
     if request.check and (fault := request.check(reply)):
         raise UnusableReplyError("the reply did not fit what was asked", fault)
+    if isinstance(reply, ScoredReply):
+        written = (message.response_metadata.get("logprobs") or {}).get("content")
+        reply._probability = (
+            math.exp(sum(token["logprob"] for token in written)) if written else None
+        )
     return reply
 
 

@@ -1,4 +1,4 @@
-"""What a judge hands to a model, and what it may expect back."""
+"""What a node hands to a model, and what it may expect back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,16 @@ from pydantic import BaseModel
 from treeseeker.state.usage import Meter
 
 ReplyT = TypeVar("ReplyT", bound=BaseModel)
+
+
+class ScoredReply(BaseModel):
+    """A short reply that comes with the model's own probability of it, where that can be had."""
+
+    _probability: float | None = None
+
+    @property
+    def probability(self) -> float | None:
+        return self._probability
 
 
 @dataclass(frozen=True)

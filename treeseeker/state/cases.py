@@ -106,12 +106,17 @@ def _open(run: Run, goal: Goal, case: Case) -> None:
 
 def wake_if_stalled(run: Run) -> None:
     """Search for the question as asked, so that a bad plan does no worse than none."""
+    if not frontier(run):
+        wake_as_asked(run)
+
+
+def wake_as_asked(run: Run) -> None:
     goal = run.goals[AS_ASKED]
     if goal.status not in ("dormant", "waiting"):
         return
     tried = any(same_words(other.asked, run.topic) and other.tree for other in newly_planned(run))
     used = [answers(run, run.goals[id]) for id in REFERENCE.findall(run.restated or "")]
-    if all(used) and not (tried or frontier(run) or is_complete(run)):
+    if all(used) and not (tried or is_complete(run)):
         goal.question = run.topic
         _open(run, goal, Case(premises=unique(id for found in used for id in found[0][1].facts)))
 

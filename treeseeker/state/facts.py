@@ -86,6 +86,8 @@ class Assertion(BaseModel):
     statement: str
     assumption: str = ""
     """What must be assumed, where its quotes point to it without stating it."""
+    confidence: float | None = None
+    """The probability that its reader gave it, where the model tells that."""
 
     @property
     def is_extract(self) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from treeseeker.state.derivation import Operation
 from treeseeker.state.facts import COMPUTED, USER, Source
 from treeseeker.state.trees import Action, Intent, Node, Tree
 from treeseeker.text.words import tokens, within
@@ -43,7 +44,9 @@ class GoalSpec(BaseModel):
     actions: list[Action] = []
     """Its first step. With none, that is a search for the first path."""
     constraints: list[str] = []
-    """What a candidate must meet, or the criteria that a findings goal reports on."""
+    """What a candidate must meet, the criteria of a findings goal, or the things compared."""
+    operation: Operation | None = None
+    """For a derived goal, where the planner has already chosen it."""
     where: Where = "any"
     file: str | None = None
     """The URI of the one document that it aims at."""

@@ -91,6 +91,11 @@ def named_in(question: str) -> list[str]:
     return [re.sub(r"['’]s$", "", " ".join(run).strip(',;:"“”')) for run in runs if run]
 
 
+def unqualified(name: str) -> str:
+    """Without what tells it from its namesakes: "Mercury (bank)" is "Mercury"."""
+    return re.sub(r"\s*\([^()]*\)", "", name)
+
+
 def subject_of(question: str, inputs: Sequence[str] = ()) -> str:
     """An earlier answer that the question is about, else its longest name, else nothing."""
     filled = [value for value in inputs if contains(question, value)]

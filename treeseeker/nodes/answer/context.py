@@ -1,6 +1,6 @@
 """What the writer is shown, and the plain draft that code makes from it with no model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from treeseeker.state import plan
 from treeseeker.state.drafts import Draft, DraftClaim
@@ -28,6 +28,8 @@ class AnswerContext:
     is_plural: bool
     """Whether `final` has the members of one list, and not rivals."""
     may_send_back: bool = False
+    rival: list[tuple[Goal, Answer]] = field(default_factory=list)
+    """What a search for the question as asked found, beside a plan that was carried through."""
 
     @property
     def is_explanation(self) -> bool:
@@ -62,6 +64,7 @@ def answer_context(run: Run) -> AnswerContext:
         may_send_back=plan.is_complete(run)
         and not run.stop_reason
         and run.send_backs < min(run.budget.replans, _SEND_BACKS),
+        rival=plan.answers(run, run.goals[AS_ASKED]) if plan.is_complete(run) else [],
         is_plural=bool(final) and plan.is_plural(run, final[0][0]),
     )
 

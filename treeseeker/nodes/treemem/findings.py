@@ -25,6 +25,7 @@ def add_finding(run: Run, goal: Goal, node: Node, finding: Finding, rules: JobRu
 
     quote = finding.quote
     fact.assumption = finding.assumption and fact.assumption  # A source that states it settles it.
+    fact.confidence = finding.confidence and max(fact.confidence or 1, finding.confidence)
     for evidence in run.evidence_for(fact.id):
         if _is_same_place(evidence.quote, quote):
             node.evidence = unique([*node.evidence, evidence.id])

@@ -7,7 +7,7 @@ from treeseeker.models.request import Model, Request
 from treeseeker.nodes.asking import ask
 from treeseeker.prompts.derive import DERIVE, DeriveReply
 from treeseeker.prompts.template import given, out_of_range
-from treeseeker.state.derivation import Formula, Operand
+from treeseeker.state.derivation import Formula, Operand, Operation
 from treeseeker.state.goals import Goal
 from treeseeker.state.resolution import operands
 from treeseeker.state.run import Run
@@ -25,6 +25,9 @@ class DerivationInput:
     operands: list[Operand]
     origins: list[str]
     """For each operand, the first question of the chain that led to it."""
+    operation: Operation | None
+    labels: list[str]
+    """Both as the planner gave them, if it did."""
 
 
 def computation(run: Run, goal: Goal) -> DerivationInput:
@@ -36,7 +39,9 @@ def computation(run: Run, goal: Goal) -> DerivationInput:
         while source.depends_on:
             source = run.goals[source.depends_on[0]]
         origins.append(source.asked)
-    return DerivationInput(run.topic, run.today, goal.asked, found, origins)
+    return DerivationInput(
+        run.topic, run.today, goal.asked, found, origins, goal.operation, goal.constraints
+    )
 
 
 async def choose_formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:

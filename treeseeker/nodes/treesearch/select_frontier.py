@@ -18,7 +18,7 @@ async def select_frontier(run: Run, deps: Deps) -> Run:
     if run.decisions:  # Challenges, which have a budget of their own.
         return run
     if deps.job(run).rules.replans and not run.stop_reason:
-        wake_if_stalled(run)
+        deps.use(wake_if_stalled)(run)
     if goals := plan.frontier(run):
         used = run.rounds - run.rounds_before
         out_of_rounds = "max_rounds" if used >= run.budget.max_rounds else None

@@ -1,0 +1,54 @@
+"""Open questions are answered in the sources' own words: a passage, or sentences for a brief."""
+
+import re
+
+from treeseeker.compact import prompts
+from treeseeker.models.request import Model, Request
+from treeseeker.nodes.retree.binding import is_quotable
+from treeseeker.nodes.treesearch.step import StepView
+from treeseeker.state.steps import Excerpt, Finding, Reading
+from treeseeker.state.usage import Meter
+from treeseeker.text.words import coverage, most_relevant, terms, tokens
+
+
+async def best_passage(model: Model, view: StepView, pages: list[Excerpt], meter: Meter) -> Reading:
+    """The first of the best few that the model takes for the answer."""
+    reading = Reading()
+    for page in most_relevant(view.goal, pages, lambda e: f"{e.heading or ''} {e.text}", 4):
+        asked = f"Text: {page.heading or ''} {page.text} Question: Does the text answer this: {view.goal}"
+        reply = await model.ask(
+            Request("extract", prompts.VerdictReply, prompts.read(asked), 16), meter
+        )
+        reading.read.append(page.mark(view.goal))
+        if reply and reply.answer == "yes":
+            last = max(n for n in range(len(page.sentences)) if is_quotable(page, 0, n))
+            found = _extract(page, 0, last).model_copy(update={"confidence": reply.probability})
+            reading.findings, reading.is_done = [found], True
+            break
+    return reading
+
+
+def summarize(view: StepView, excerpts: list[Excerpt]) -> Reading:
+    reading = Reading(read=[excerpt.mark(view.goal) for excerpt in excerpts])
+    for page in excerpts:
+        usable = [n for n, text in enumerate(page.shown) if len(tokens(text)) >= 5]
+        if old := view.challenged:
+            usable = [n for n in usable if coverage(old.value, page.sentence(n)) >= 0.6]
+            same = {"entity": old.entity, "attribute": old.attribute}
+            for n in most_relevant(old.value, usable, page.sentence, 1):
+                reading.findings.append(_extract(page, n, n).model_copy(update=same))
+        elif len(terms(view.goal) & terms(f"{page.source.title} {page.text}")) >= min(
+            2, len(terms(view.goal)) // 2
+        ):
+            best = most_relevant(view.goal, usable, page.sentence, 2)
+            reading.findings += [_extract(page, n, n) for n in sorted(best)]
+    return reading
+
+
+def _extract(page: Excerpt, first: int, last: int) -> Finding:
+    """Its attribute is its words, so two extracts conflict only where just a figure differs."""
+    quote, entity = page.quote(first, last), page.source.title or page.heading or "Other"
+    attribute = re.sub(r"\d", "", quote.text)
+    return Finding(
+        entity=entity, attribute=attribute, value=quote.text, statement=quote.text, quote=quote
+    )
