@@ -109,6 +109,13 @@ def _eval(command: argparse.ArgumentParser) -> None:
     _settings(command)
 
 
+def _ui(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--port", type=int, default=0, metavar="N", help="on loopback; by default, a free one")
+    flag("--no-browser", action="store_true", help="only print the address")
+    _settings(command)
+
+
 def parser() -> argparse.ArgumentParser:
     top = _Parser(
         prog="treeseeker",
@@ -121,6 +128,8 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    _ui(command("ui", "ask, check and correct on a page in your browser"))
 
     ask = command("ask", "research a question")
     ask.add_argument("question")

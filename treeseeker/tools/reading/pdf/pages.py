@@ -34,7 +34,7 @@ class Pdf:
             self.title: str = document.get_metadata_value("Title")
 
     def page(self, index: int) -> Page:
-        with self._opened(index) as page:
+        with self.opened(index) as page:
             words, upright = words_of(page.get_textpage())
             box = page.get_bbox()
             bottom = max(upright(*box[:2])[1], upright(*box[2:])[1])
@@ -44,7 +44,7 @@ class Pdf:
 
     def picture(self, index: int, dpi: int) -> Any:
         """The page in shades of grey, as a Pillow image."""
-        with self._opened(index) as page:
+        with self.opened(index) as page:
             most = math.sqrt(limits.MAX_PIXELS / 4 / math.prod(page.get_size()))
             bitmap = page.render(scale=min(dpi / 72, most), grayscale=True)
             picture = bitmap.to_pil().copy()
@@ -52,7 +52,8 @@ class Pdf:
             return picture
 
     @contextmanager
-    def _opened(self, index: int) -> Iterator[Any]:
+    def opened(self, index: int) -> Iterator[Any]:
+        """PDFium's own page, for use within the block alone."""
         with _PDFIUM:
             page = self._document[index]
             try:

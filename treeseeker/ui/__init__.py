@@ -1,0 +1,1 @@
+"""The web page: asking, checking and correcting without a terminal."""
