@@ -157,11 +157,16 @@ def parser() -> argparse.ArgumentParser:
     show.add_argument("--format", type=str.lower, choices=["text", "html", "markdown", "json"])
     _presentation(show)
 
-    runs = command("runs", "list or delete stored runs")
+    runs = command("runs", "list or delete stored runs, and see or free the disk space used")
     runs.add_argument("--json", action="store_true", help="print the list as JSON")
     runs.add_argument("--delete", nargs="+", metavar="RUN", help="delete these runs")
     runs.add_argument(
         "--delete-older-than", type=int, metavar="DAYS", help="delete the runs started before then"
+    )
+    runs.add_argument("--record", metavar="RUN", help="print all that is stored of it, as JSON")
+    runs.add_argument("--usage", action="store_true", help="list what takes up disk space")
+    runs.add_argument(
+        "--prune", type=int, metavar="DAYS", help="remove indexes and cached pages of that age"
     )
     doctor = command("doctor", "show the settings in force, and try the model and the search")
     doctor.add_argument("--json", action="store_true", help="print the checks as JSON")

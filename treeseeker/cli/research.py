@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import secrets
+import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
@@ -100,13 +102,33 @@ def present(result: Result, arguments: Namespace) -> int:
 
 def _write(result: Result, path: Path) -> None:
     try:
-        path.write_text(_rendered(result, format_of(path)) + "\n", encoding="utf-8")
+        _replace(path, _rendered(result, format_of(path)) + "\n")
     except OSError as error:
         raise TreeSeekerError(
             f"cannot write {path} ({error.strerror}): "
             f"`treeseeker show {result.run_id} --output FILE` tries again"
         ) from None
     print(f"Wrote {one_line(str(path))}", file=sys.stderr)
+
+
+def _replace(path: Path, text: str) -> None:
+    """An earlier file stays as it is until the new one is whole."""
+    target = Path(os.path.realpath(path))
+    if path.exists() and not (path.is_file() and os.access(target.parent, os.W_OK)):
+        # A pipe, or a file in a read-only folder, cannot be swapped for another.
+        path.write_text(text, encoding="utf-8")
+        return
+    draft = target.with_name(f".treeseeker-{secrets.token_hex(4)}.tmp")
+    try:
+        with draft.open("x", encoding="utf-8") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())  # Some file systems report a full disk only here.
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _rendered(result: Result, format: str) -> str:

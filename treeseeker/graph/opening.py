@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
-from itertools import pairwise
 
-from langchain_core.messages import AIMessage, HumanMessage
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from pydantic import ValidationError
 
 from treeseeker.errors import SettingsError
@@ -42,14 +41,40 @@ def new_run_id() -> str:
 def question_in(state: Input) -> str:
     """`question` goes before a new message, unless an earlier turn left it in the state."""
     messages, question = state.get("messages", []), state.get("question")
-    asked = [str(m.text) for m in messages if isinstance(m, HumanMessage)]
-    if question and messages and isinstance(messages[-1], HumanMessage):
+    asked, replies = (_turns(messages) or [("", [])])[-1]
+    if question and asked and not replies:
         answered = {message.response_metadata.get(ANSWERS) for message in messages}
         with suppress(SettingsError):
             if fingerprint(checked_question(question)) not in answered:
                 return checked_question(question)
         question = None
-    return checked_question(question or (asked[-1] if asked else ""))
+    return checked_question(question or asked)
+
+
+def _turns(messages: list[AnyMessage]) -> list[tuple[str, list[AIMessage]]]:
+    """Each of the user's messages with its replies. Words beside a tool call are no reply."""
+    turns: list[tuple[str, list[AIMessage]]] = []
+    for message in messages:
+        if isinstance(message, HumanMessage):
+            turns.append((str(message.text), []))
+        elif turns and isinstance(message, AIMessage) and message.text:
+            calls = message.tool_calls or message.invalid_tool_calls
+            if not (calls or message.additional_kwargs.get("function_call")):
+                turns[-1][1].append(message)
+    return turns
+
+
+def _exchanges(messages: list[AnyMessage], question: str) -> list[Exchange]:
+    """The answer of a turn is our own reply if it has one, and otherwise its last."""
+    turns, exchanges = _turns(messages), []
+    for number, (asked, replies) in enumerate(turns, start=1):
+        own = [reply for reply in replies if ANSWERS in reply.response_metadata]
+        # What a router says about the question now being asked does not answer it.
+        is_open = number == len(turns) and asked.split() == question.split()
+        if asked and (answers := own or ([] if is_open else replies)):
+            answer = clip(answers[-1].text, 600)
+            exchanges.append(Exchange(question=clip(asked, 600), answer=answer))
+    return exchanges[-lineage.MAX_EXCHANGES :]
 
 
 def options_in(context: object) -> Context:
@@ -100,12 +125,7 @@ def start_in(state: State, settings: Settings, options: Context) -> Start:
     last, result = state.get("run"), state.get("result")
     if last and result and last["id"] == result["run_id"]:
         return Start(lineage.followed_up(Run.model_validate(last), run, result["answer"]), [])
-    turns = [m for m in state.get("messages", []) if isinstance(m, HumanMessage | AIMessage)]
-    run.earlier = [
-        Exchange(question=clip(asked.text, 600), answer=clip(reply.text, 600))
-        for asked, reply in pairwise(turn for turn in turns if turn.text)
-        if isinstance(asked, HumanMessage) and isinstance(reply, AIMessage)
-    ][-lineage.MAX_EXCHANGES :]
+    run.earlier = _exchanges(state.get("messages", []), run.question)
     return Start(run, [])
 
 

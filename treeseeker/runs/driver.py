@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, aclosing, asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from typing import cast
 
 from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
-from langgraph.types import StateSnapshot
+from langgraph.types import Overwrite, StateSnapshot
 
-from treeseeker.errors import SettingsError, StoreError
+from treeseeker.errors import SettingsError
 from treeseeker.graph.channels import Json
 from treeseeker.graph.opening import Start, budget_for_job, new_run_id, open_run
 from treeseeker.graph.resources import Resources
@@ -17,7 +18,8 @@ from treeseeker.graph.wiring import GRAPH_VERSION, RECURSION_LIMIT, Graph, wire
 from treeseeker.jobs import lineage
 from treeseeker.report.result import Result
 from treeseeker.runs.checkpoints import LatestOnlySaver, saver_at
-from treeseeker.runs.record import Record
+from treeseeker.runs.database import DamagedError
+from treeseeker.runs.record import FORMAT, Record
 from treeseeker.runs.requests import RunRequest
 from treeseeker.runs.resuming import kept_settings
 from treeseeker.runs.store import RunStore
@@ -56,6 +58,31 @@ def _leads_on(saved: StateSnapshot, record: Record) -> bool:
     return bool(saved.tasks and run and not record.result and terms.items() <= run.items())
 
 
+@dataclass
+class _Recorder:
+    """One run's record as JSON, so that each save can write only what has changed."""
+
+    store: RunStore
+    settings: Json
+    first: Json
+    last: Json | None = None
+
+    async def save(self, run: Json, events: list[Json], result: Json | None = None) -> None:
+        record = _as_record(self.settings, run, events, result)
+        await asyncio.to_thread(self.store.advance, self.first, self.last, record)
+        self.last = record
+
+
+def _as_record(settings: Json, run: Json, events: list[Json], result: Json | None = None) -> Json:
+    return {
+        "format": FORMAT,
+        "settings": settings,
+        "run": run,
+        "events": list(events),
+        "result": result,
+    }
+
+
 class Driver:
     def __init__(self, resources: Resources, listener: Listener | None = None) -> None:
         self._resources = resources
@@ -88,34 +115,42 @@ class Driver:
 
     async def _begin(self, run: Run, earlier: list[Event]) -> Result:
         start = Start(run, [event.model_dump(mode="json") for event in earlier])
-        async with self._claimed(run.id), self._graph(run.id, start) as (graph, config):
-            return await self._follow(graph, config, start.events, run)
+        settings = await asyncio.to_thread(kept_settings, self._resources)
+        first = _as_record(settings, run.model_dump(mode="json"), start.events)
+        recorder = _Recorder(self._store, settings, first)
+        async with self._claimed(run.id), self._graph(first, start) as (graph, config):
+            return await self._follow(graph, config, recorder, start.events, first["run"])
 
     async def resume(self, record: Record) -> Result:
         """Go on from the last checkpoint, or from the record where there is none to use."""
-        id = record.run.id
-        async with self._claimed(id):
-            saved = await self._checkpoint(id)
-            async with self._graph(id, Start(record.run, [])) as (graph, config):
+        settings = await asyncio.to_thread(kept_settings, self._resources)
+        async with self._claimed(record.run.id):
+            first, last = await asyncio.to_thread(self._store.first_and_last, record.run.id)
+            recorder = _Recorder(self._store, settings, first, last)
+            saved = await self._checkpoint(first)
+            async with self._graph(first, Start(record.run, [])) as (graph, config):
                 if saved and _leads_on(saved, record):
-                    return await self._follow(graph, config, saved.values["events"])
-                return await self._enter(graph, config, record)
+                    events = saved.values["events"]
+                else:
+                    events = await self._enter(graph, config, record)
+                return await self._follow(graph, config, recorder, events)
 
-    async def _enter(self, graph: Graph, config: RunnableConfig, record: Record) -> Result:
+    async def _enter(self, graph: Graph, config: RunnableConfig, record: Record) -> list[Json]:
+        """Makes a checkpoint of the record, and returns its events."""
         run = record.run.model_copy(update={"stop_reason": None, "draft": None, "impaired": False})
         events = [event.model_dump(mode="json") for event in record.events]
-        state = {"run": run.model_dump(mode="json"), "events": events}
+        state = {"run": run.model_dump(mode="json"), "events": Overwrite(events)}
         await cast(LatestOnlySaver, graph.checkpointer).adelete_thread(run.id)
         is_planned = AS_ASKED in run.goals and not run.amendments
         await graph.aupdate_state(config, state, "confirm_conflicts" if is_planned else "begin")
-        return await self._follow(graph, config, events)
+        return events
 
-    async def _checkpoint(self, id: str) -> StateSnapshot | None:
+    async def _checkpoint(self, first: Json) -> StateSnapshot | None:
         try:
-            async with self._graph(id) as (graph, config):
+            async with self._graph(first) as (graph, config):
                 return await graph.aget_state(config)
-        except (StoreError, ValueError):  # The file, or the state in it, is damaged.
-            await asyncio.to_thread(self._store.drop_checkpoints, id)
+        except (DamagedError, ValueError):  # The file, or the state in it, is damaged.
+            await asyncio.to_thread(self._store.drop_checkpoints, first["run"]["id"])
             return None
 
     @asynccontextmanager
@@ -132,43 +167,43 @@ class Driver:
 
     @asynccontextmanager
     async def _graph(
-        self, id: str, start: Start | None = None
+        self, first: Json, start: Start | None = None
     ) -> AsyncIterator[tuple[Graph, RunnableConfig]]:
+        id = first["run"]["id"]
         with _outside_any_graph() as callers:
             config = RunnableConfig(
                 configurable=callers | {"thread_id": id},
                 recursion_limit=RECURSION_LIMIT,
                 metadata={"treeseeker_run_id": id},
             )
-            async with saver_at(self._store.checkpoints(id, GRAPH_VERSION)) as saver:
+            async with saver_at(self._store.checkpoints(id, GRAPH_VERSION), first) as saver:
                 yield wire(self._resources, saver, start), config
 
     async def _follow(
-        self, graph: Graph, config: RunnableConfig, earlier: list[Json], opened: Run | None = None
+        self,
+        graph: Graph,
+        config: RunnableConfig,
+        recorder: _Recorder,
+        earlier: list[Json],
+        opened: Json | None = None,
     ) -> Result:
-        events = [Event.model_validate(event) for event in earlier]
-        settings = await asyncio.to_thread(kept_settings, self._resources)
-
-        async def save(run: Run | Json, result: Json | None = None) -> None:
-            record = Record(settings=settings, run=run, events=events, result=result)
-            await asyncio.to_thread(self._store.save, record)
-
-        result, given = None, opened and {"question": opened.question}
+        events, result = list(earlier), None
+        given = opened and {"question": opened["question"]}
         stream = graph.astream(given, config, stream_mode=["custom", "updates"], durability="sync")
         # Closed here, so that no call or write outlives the checkpointer.
         async with aclosing(cast(AsyncGenerator[tuple[str, Json], None], stream)) as chunks:
             async for mode, chunk in chunks:
                 if mode == "custom":
                     if (event := Event.model_validate(chunk)).seq:
-                        events.append(event)
+                        events.append(chunk)
                     if opened and event.type == "start":
                         # Indexing may take minutes, and an id that was shown must be resumable.
-                        await save(opened.model_copy(update={"events_logged": event.seq}))
+                        await recorder.save(opened | {"events_logged": event.seq}, events)
                     self._tell(event)
                     continue
                 for update in [chunk[node] for node in _AT_REST & chunk.keys()]:
                     result = update.get("result")
-                    await save(update["run"], result)
+                    await recorder.save(update["run"], events, result)
         return Result.model_validate(result)
 
     def _tell(self, event: Event) -> None:

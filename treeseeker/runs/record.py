@@ -1,9 +1,8 @@
 """The run record: what every later version promises to read."""
 
-import json
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from treeseeker.errors import StoreError
 from treeseeker.report.result import Result
@@ -22,19 +21,8 @@ class Record(BaseModel):
     """None until the run has ended."""
 
 
-def refuse_newer(text: str) -> None:
+def refuse_newer(saved: Any) -> None:
     """Only the version is read: nothing else about a later format is known."""
-    try:
-        is_newer = json.loads(text)["format"] > FORMAT
-    except (ValueError, KeyError, TypeError):
-        return
-    if is_newer:
+    format = saved.get("format") if isinstance(saved, dict) else None
+    if isinstance(format, int) and format > FORMAT:
         raise StoreError("this run was saved by a newer TreeSeeker: upgrade to use it")
-
-
-def parse_record(text: str) -> Record:
-    refuse_newer(text)
-    try:
-        return Record.model_validate_json(text)
-    except ValidationError:
-        raise StoreError("the record of this run is damaged") from None

@@ -1,8 +1,7 @@
 """Run records in SQLite. Every method blocks, and is safe across threads and processes."""
 
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,13 +9,13 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from treeseeker.errors import SettingsError, StoreError
-from treeseeker.runs.record import Record, parse_record, refuse_newer
+from treeseeker.graph.channels import Json
+from treeseeker.runs.database import DamagedError, explained, reading, set_aside, writing
+from treeseeker.runs.deltas import difference
+from treeseeker.runs.record import Record, refuse_newer
+from treeseeker.runs.versions import Versions
 
-SCHEMA = 1
 _UNFINISHED = "interrupted"
-_TABLE = """CREATE TABLE IF NOT EXISTS runs (
-    id TEXT PRIMARY KEY, parent_id TEXT, question TEXT NOT NULL, status TEXT NOT NULL,
-    answer TEXT, started TEXT NOT NULL, record TEXT NOT NULL)"""
 
 
 class _TakenError(Exception):
@@ -38,49 +37,41 @@ class RunStore:
         self._path = home / "runs.sqlite"
         self._unfinished = home / "unfinished"
 
-    @contextmanager
-    def _connected(self) -> Iterator[sqlite3.Connection]:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self._path, timeout=60)) as db, db:
-                [version] = db.execute("PRAGMA user_version").fetchone()
-                if version > SCHEMA:
-                    raise StoreError(f"{self._path} is from a newer TreeSeeker: upgrade to use it")
-                if version < SCHEMA:
-                    # Records quote the user's files.
-                    with suppress(OSError):
-                        self._path.chmod(0o600)
-                    db.execute("PRAGMA auto_vacuum = FULL")
-                    db.execute(_TABLE)
-                    db.execute(f"PRAGMA user_version = {SCHEMA}")
-                # Saving rewrites a record, and no earlier copy may outlive its deletion.
-                db.execute("PRAGMA secure_delete = ON")
-                yield db
-        except (sqlite3.Error, OSError) as error:
-            raise StoreError(f"cannot use {self._path} (see TREESEEKER_HOME): {error}") from None
-
     def save(self, record: Record) -> None:
-        run, result = record.run, record.result
-        status, answer = (result.status, result.answer) if result else (_UNFINISHED, None)
+        saved = record.model_dump(mode="json")
+        self.advance(saved, None, saved)
+
+    def advance(self, first: Json, last: Json | None, record: Json) -> None:
+        """Save a run that began as `first`, and was `last` when it was last saved."""
+        try:
+            self._advance(first, last, record)
+        except DamagedError:
+            set_aside(self._path)
+            self._advance(first, last, record)
+
+    def _advance(self, first: Json, last: Json | None, record: Json) -> None:
+        run, result = record["run"], record["result"]
+        id = run["id"]
+        status, answer = (result["status"], result["answer"]) if result else (_UNFINISHED, None)
         now = datetime.now(UTC).isoformat(timespec="seconds")
-        with self._connected() as db:
+        with writing(self._path) as db:
             db.execute(
-                """INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-                status = excluded.status, answer = excluded.answer, record = excluded.record""",
-                (
-                    run.id,
-                    run.parent_id,
-                    run.question,
-                    status,
-                    answer,
-                    now,
-                    record.model_dump_json(),
-                ),
+                """INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+                status = excluded.status, answer = excluded.answer""",
+                (id, run["parent_id"], run["question"], status, answer, now),
             )
+            versions = Versions(db)
+            if result or last is None or versions.span(id)[0] is None:
+                # A run that has ended keeps one version. Until then, checkpoints need its first.
+                last = record if result else first
+                versions.remove(id)
+                versions.add(id, last, base=versions.span(run["parent_id"])[1])
+            if last is not record:
+                versions.add_delta(id, difference(last, record), base=versions.span(id)[1])
 
     def full_id(self, id: str) -> str:
         """The id of the one run whose id starts so."""
-        with self._connected() as db:
+        with reading(self._path) as db:
             rows = db.execute(
                 "SELECT id FROM runs WHERE substr(id, 1, length(?1)) = ?1 LIMIT 2",
                 (id.strip().lower() or "-",),
@@ -92,13 +83,22 @@ class RunStore:
 
     def load(self, id: str) -> Record:
         id = self.full_id(id)
-        with self._connected() as db:
-            [text] = db.execute("SELECT record FROM runs WHERE id = ?", (id,)).fetchone()
-        return parse_record(text)
+        with _intact(id), reading(self._path) as db:
+            versions = Versions(db)
+            saved = versions.read(versions.span(id)[1])
+            refuse_newer(saved)
+            return Record.model_validate(saved)
+
+    def first_and_last(self, id: str) -> tuple[Json, Json]:
+        """The versions of its record that `advance` goes on from."""
+        with _intact(id), reading(self._path) as db:
+            versions = Versions(db)
+            first, last = map(versions.read, versions.span(id))
+        return first, last
 
     def listing(self) -> list[ListedRun]:
         """Newest first."""
-        with self._connected() as db:
+        with reading(self._path) as db:
             rows = db.execute(
                 "SELECT id, parent_id, question, status, answer, started FROM runs "
                 "ORDER BY started DESC, rowid DESC"
@@ -110,9 +110,12 @@ class RunStore:
         return found
 
     def delete(self, id: str) -> None:
-        with self.claim(id), self._connected() as db:
-            for [text] in db.execute("SELECT record FROM runs WHERE id = ?", (id,)).fetchall():
-                refuse_newer(text)
+        """Its children stay whole, and keep only what they inherited."""
+        with self.claim(id), writing(self._path) as db:
+            versions = Versions(db)
+            with suppress(ValueError):  # A damaged record can be deleted too.
+                refuse_newer(versions.read(versions.span(id)[1]))
+            versions.remove(id)
             db.execute("DELETE FROM runs WHERE id = ?", (id,))
 
     def checkpoints(self, id: str, graph_version: str) -> Path:
@@ -126,18 +129,19 @@ class RunStore:
     @contextmanager
     def claim(self, id: str) -> Iterator[None]:
         """Keeps others off a run. Afterwards only an unfinished run still has checkpoints."""
-        with self._connected():
-            self._unfinished.mkdir(mode=0o700, exist_ok=True)
-        self._sweep()
-        try:
-            # Whoever lists or sweeps the runs holds a lock for a moment.
-            with self._locked(id, wait=0.5):
+        with suppress(DamagedError), reading(self._path):
+            pass  # A newer version's store is refused before anything beside it is touched.
+        with ExitStack() as held:
+            with explained(self._path.parent):
+                self._unfinished.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._sweep()
                 try:
-                    yield
-                finally:
-                    self._tidy(id)
-        except _TakenError:
-            raise SettingsError(f"run {id} is still running") from None
+                    # Whoever lists or sweeps the runs holds a lock for a moment.
+                    held.enter_context(self._locked(id, wait=0.5))
+                except _TakenError:
+                    raise SettingsError(f"run {id} is still running") from None
+            held.callback(self._tidy, id)
+            yield
 
     @contextmanager
     def _locked(self, id: str, wait: float = 0) -> Iterator[None]:
@@ -165,18 +169,31 @@ class RunStore:
                 return False
         except _TakenError:
             return True
+        except OSError:  # In a read-only home, no lock can be tried.
+            return False
 
     def _is_unfinished(self, id: str) -> bool:
-        with self._connected() as db:
+        with reading(self._path) as db:
             query = "SELECT 1 FROM runs WHERE id = ? AND status = ?"
             return db.execute(query, (id, _UNFINISHED)).fetchone() is not None
 
     def _tidy(self, id: str) -> None:
-        if not self._is_unfinished(id):
-            self.drop_checkpoints(id)
+        with suppress(DamagedError):
+            if not self._is_unfinished(id):
+                self.drop_checkpoints(id)
 
     def _sweep(self) -> None:
         """Clears up after processes that were killed before their first save or after the last."""
         for id in {path.name.partition(".")[0] for path in self._unfinished.iterdir()}:
             with suppress(_TakenError), self._locked(id):
                 self._tidy(id)
+
+
+@contextmanager
+def _intact(id: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError:
+        raise StoreError(
+            f"the record of run {id} is damaged: `treeseeker runs --delete {id}` removes it"
+        ) from None

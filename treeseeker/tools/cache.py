@@ -16,6 +16,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from treeseeker.errors import StoreError
 from treeseeker.settings import Settings
 
 MAX_BYTES = 256 * 2**20
@@ -55,6 +56,27 @@ class Cache:
     async def put(self, key: str, entry: BaseModel) -> None:
         if not self._off:
             await asyncio.to_thread(self._put, key, entry)
+
+    def prune(self, days: int) -> None:
+        """Removes what was stored that long ago, and gives the room back. It blocks."""
+        before = time.time() - days * 86_400
+        try:
+            if self._holds_any_since(before):
+                with self._connect() as db:
+                    with db:
+                        db.execute("DELETE FROM entries WHERE stored <= ?", (before,))
+                    db.execute("VACUUM")
+            else:
+                self._path.unlink(missing_ok=True)  # This works even on a full disk.
+        except (sqlite3.Error, OSError) as error:
+            raise StoreError(f"cannot prune {self._path} ({error}): delete the file") from None
+
+    def _holds_any_since(self, moment: float) -> bool:
+        if self._path.exists():
+            with self._forgiving(), self._connect() as db:
+                query = "SELECT 1 FROM entries WHERE stored > ?"
+                return db.execute(query, (moment,)).fetchone() is not None
+        return False
 
     def _get(self, key: str, shape: type[Entry]) -> Entry | None:
         with self._forgiving(), self._connect() as db:
