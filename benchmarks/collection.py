@@ -35,16 +35,22 @@ SUMS = {
     "sum": "SELECT city, sum(amount) FROM sales GROUP BY city",
     "filtered sum": "SELECT city, sum(amount) FROM sales WHERE units > 50 GROUP BY city",
 }
-REPEATS = 5
+REPEATS = 3
 
 Figures = dict[str, tuple[float, float | None]]
 """Each of ours, with its peer's if it has one."""
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Of CPU, in this process and those that it starts, so that waiting for a core is left out."""
+
+    def used() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.process_time() + children.ru_utime + children.ru_stime
+
+    start = used()
     work()
-    return time.perf_counter() - start
+    return used() - start
 
 
 def race(ours: Callable[[], object], peer: Callable[[], object]) -> tuple[float, float]:
@@ -164,10 +170,16 @@ def main() -> None:
             measure(given.texts, given.keep or Path(scratch), given.megabytes // n, given.rows // n)
             for n in (10, 1)
         )
-    print(f"{'':<40}{'a tenth':>9}{'whole':>9}{'growth':>8}{'peer':>9}{'ratio':>7}")
+    print(
+        f"{'':<40}{'a tenth':>9}{'whole':>9}{'growth':>8}{'peer':>9}{'ratio':>7}{'its growth':>12}"
+    )
     for name, (ours, peer) in large.items():
-        tenth = small[name][0]
-        beside = f"{peer:>9.0f}{ours / peer:>7.1f}" if peer else ""
+        tenth, peer_tenth = small[name]
+        beside = (
+            f"{peer:>9.0f}{ours / peer:>7.1f}{peer / peer_tenth:>12.1f}"
+            if peer and peer_tenth
+            else ""
+        )
         print(f"{name:<40}{tenth:>9.0f}{ours:>9.0f}{ours / tenth:>8.1f}{beside}")
 
 

@@ -9,7 +9,7 @@ from treeseeker.tools.actions.registry import AnyArguments
 
 class ExtractedFact(Reply):
     id: str = Field(description="N1, N2 and so on.")
-    lines: str = Field(description='Such as "7" or "7-9".')
+    lines: str = Field(description='Such as "7" or "2,7-9".')
     entity: str
     attribute: str
     value: str | None
@@ -28,7 +28,7 @@ class StatedOperand(Reply):
 
 class Computed(Reply):
     operation: Operation
-    operands: list[StatedOperand]
+    operands: list[StatedOperand] = Field(description="To count, the members. None counts as 0.")
 
 
 class ProposedAnswer(Reply):
@@ -56,10 +56,13 @@ class GoalProgress(Reply):
     relies_on: list[str] = Field([], description="The facts that the next actions build on.")
 
 
-class ExtractReply(Reply):
+class FactsReply(Reply):
     facts: list[ExtractedFact]
     likely: list[Assumed] = []
-    conflicts: list[list[str]] = Field([], description='Pairs of facts, such as ["F1", "N2"].')
+    conflicts: list[list[str]] = Field([], description='Pairs, such as ["F1", "N2"].')
+
+
+class ExtractReply(FactsReply):
     goals: list[GoalProgress]
 
 
@@ -114,7 +117,7 @@ Goal {{ loop.index }} ({{ task.view.kind }}): {{ task.view.goal }}
 {{ "Criterion" if task.view.kind == "findings" else "Constraint" }} {{ loop.index }}: {{ constraint }}
   {% endfor %}
 {% else %}
-This step only tests the known facts. Record what confirms or contradicts them, and give no goals.
+This step only tests the known facts. Record what confirms or contradicts them.
 {% endfor %}
 {% for other in view.other_goals if goals %}
 Also keep facts on: {{ other }}
@@ -128,7 +131,7 @@ F{{ loop.index }} {{ fact }}
 ({{ view.facts_left_out }} other facts are not shown; searching again finds them.)
 {% endif %}
 {% for task in goals %}
-  {% set of = " of goal " ~ loop.index if goals | length > 1 else "" %}
+  {% set of = "(goal " ~ loop.index ~ ")" if goals | length > 1 else "" %}
   {% for row in task.view.candidates %}
 Candidate {{ row.name }}: {% for cell in row.cells %}{{ loop.index }} {{ cell }}; {% endfor +%}
   {% endfor %}
