@@ -160,6 +160,9 @@ def parser() -> argparse.ArgumentParser:
 
     runs = command("runs", "list or delete stored runs, and see or free the disk space used")
     runs.add_argument("--json", action="store_true", help="print the list as JSON")
+    runs.add_argument(
+        "--search", metavar="TEXT", help="list only runs with these words in question or answer"
+    )
     runs.add_argument("--delete", nargs="+", metavar="RUN", help="delete these runs")
     runs.add_argument(
         "--delete-older-than", type=int, metavar="DAYS", help="delete the runs started before then"

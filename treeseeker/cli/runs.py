@@ -15,6 +15,7 @@ from rich.filesize import decimal
 from treeseeker.errors import SettingsError, TreeSeekerError
 from treeseeker.report.phrases import counted
 from treeseeker.report.plain import one_line
+from treeseeker.runs.listing import ListedRun
 from treeseeker.runs.store import RunStore
 from treeseeker.runs.usage import disk_use
 from treeseeker.settings import Settings, load_settings
@@ -34,8 +35,9 @@ def run(arguments: Namespace) -> int:
             raise SettingsError(f"{flag} takes a number of days, from 0 up")
     deletes = bool(arguments.delete) or older is not None
     removes = deletes or prune is not None
-    if removes + arguments.usage + (arguments.record is not None) > 1:
-        raise SettingsError("give --record or --usage by itself")
+    asked = [arguments.usage, arguments.record is not None, arguments.search is not None]
+    if removes + sum(asked) > 1:
+        raise SettingsError("give --search, --record or --usage by itself")
     if removes:
         ids = _to_delete(store, arguments.delete or [], older) if deletes else []
         # Pruning comes first, because on a full disk it makes the room that deleting needs.
@@ -47,13 +49,16 @@ def run(arguments: Namespace) -> int:
         print(store.load(arguments.record).model_dump_json(indent=2, ensure_ascii=True))
     elif arguments.usage:
         _print_usage(settings.home, arguments.json)
+    elif arguments.search is not None:
+        _print_runs(store.listing(arguments.search), arguments.json, "No run matches.")
     else:
-        _print_runs(store, settings.home, arguments.json)
+        _print_runs(store.listing(), arguments.json, "No runs are stored.")
+        if not arguments.json:
+            _print_totals(settings.home)
     return 0
 
 
-def _print_runs(store: RunStore, home: Path, as_json: bool) -> None:
-    runs = store.listing()
+def _print_runs(runs: list[ListedRun], as_json: bool, if_none: str) -> None:
     if as_json:
         print(json.dumps([run.model_dump() for run in runs], indent=2))
         return
@@ -61,7 +66,10 @@ def _print_runs(store: RunStore, home: Path, as_json: bool) -> None:
         question = one_line(clip(run.question, 80))
         print(f"{run.run_id}  {_local(run.started)}  {run.status:<11}  {question}")
     if not runs:
-        print("No runs are stored.", file=sys.stderr)
+        print(if_none, file=sys.stderr)
+
+
+def _print_totals(home: Path) -> None:
     totals: Counter[str] = Counter()
     for use in disk_use(home):
         totals["indexes" if use.kind == "index" else use.kind] += use.bytes

@@ -11,11 +11,11 @@ from pathlib import Path
 from filelock import FileLock
 
 from treeseeker.errors import StoreError
+from treeseeker.runs import listing
 
 SCHEMA = 2
 _TABLES = (
-    """CREATE TABLE runs (id TEXT PRIMARY KEY, parent_id TEXT, question TEXT NOT NULL,
-    status TEXT NOT NULL, answer TEXT, started TEXT NOT NULL)""",
+    *listing.TABLES,
     """CREATE TABLE versions (number INTEGER PRIMARY KEY AUTOINCREMENT, run TEXT NOT NULL,
     base INTEGER, body TEXT NOT NULL)""",
     "CREATE INDEX by_run ON versions (run)",
@@ -26,8 +26,7 @@ _VERSIONS_IN_1 = "SELECT rowid AS number, id AS run, NULL AS base, record AS bod
 _FROM_1 = (
     "ALTER TABLE runs RENAME TO earlier",
     *_TABLES,
-    """INSERT INTO runs SELECT id, parent_id, question, status, answer, started FROM earlier
-    ORDER BY rowid""",
+    "INSERT INTO runs SELECT rowid, id, parent_id, question, status, answer, started FROM earlier",
     "INSERT INTO versions " + _VERSIONS_IN_1.format("earlier"),
     "DROP TABLE earlier",
 )
@@ -74,8 +73,8 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         db.execute("BEGIN")
         schema = _schema(db, path)
         if schema == 0:
-            db.execute(_TABLES[0].replace("TABLE", "TEMP TABLE"))
-            db.execute(_TABLES[1].replace("TABLE", "TEMP TABLE"))
+            for statement in _TABLES:
+                db.execute(statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
         elif schema == 1:
             db.execute("CREATE TEMP VIEW versions AS " + _VERSIONS_IN_1.format("runs"))
         yield db
@@ -97,6 +96,7 @@ def writing(path: Path) -> Iterator[sqlite3.Connection]:
             if (schema := _schema(db, path)) < SCHEMA:
                 for statement in _FROM_1 if schema else _TABLES:
                     db.execute(statement)
+                listing.Listing(db).build_index("main")
                 db.execute(f"PRAGMA user_version = {SCHEMA}")
             yield db
 

@@ -6,30 +6,22 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
 
 from treeseeker.errors import SettingsError, StoreError
 from treeseeker.graph.channels import Json
 from treeseeker.runs.database import DamagedError, explained, reading, set_aside, writing
 from treeseeker.runs.deltas import difference
+from treeseeker.runs.listing import Lineage, ListedRun, Listing, RunPage
 from treeseeker.runs.record import Record, refuse_newer
 from treeseeker.runs.versions import Versions
 
+MAX_PAGE = 1000
+MAX_SEARCH = 500
 _UNFINISHED = "interrupted"
 
 
 class _TakenError(Exception):
     """Another thread or process holds the run's lock."""
-
-
-class ListedRun(BaseModel):
-    run_id: str
-    parent_run_id: str | None
-    question: str
-    status: str
-    """A result's status, or running, or interrupted."""
-    answer: str | None
-    started: str
 
 
 class RunStore:
@@ -52,14 +44,16 @@ class RunStore:
     def _advance(self, first: Json, last: Json | None, record: Json) -> None:
         run, result = record["run"], record["result"]
         id = run["id"]
-        status, answer = (result["status"], result["answer"]) if result else (_UNFINISHED, None)
-        now = datetime.now(UTC).isoformat(timespec="seconds")
+        listed = ListedRun(
+            run_id=id,
+            parent_run_id=run["parent_id"],
+            question=run["question"],
+            status=result["status"] if result else _UNFINISHED,
+            answer=result["answer"] if result else None,
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+        )
         with writing(self._path) as db:
-            db.execute(
-                """INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
-                status = excluded.status, answer = excluded.answer""",
-                (id, run["parent_id"], run["question"], status, answer, now),
-            )
+            Listing(db).put(listed)
             versions = Versions(db)
             if result or last is None or versions.span(id)[0] is None:
                 # A run that has ended keeps one version. Until then, checkpoints need its first.
@@ -72,14 +66,7 @@ class RunStore:
     def full_id(self, id: str) -> str:
         """The id of the one run whose id starts so."""
         with reading(self._path) as db:
-            rows = db.execute(
-                "SELECT id FROM runs WHERE substr(id, 1, length(?1)) = ?1 LIMIT 2",
-                (id.strip().lower() or "-",),
-            ).fetchall()
-        if len(rows) != 1:
-            problem = "several runs start with" if rows else "there is no run"
-            raise SettingsError(f"{problem} {id!r}: see `treeseeker runs`")
-        return str(rows[0][0])
+            return _named(Listing(db), id).run_id
 
     def load(self, id: str) -> Record:
         id = self.full_id(id)
@@ -96,18 +83,40 @@ class RunStore:
             first, last = map(versions.read, versions.span(id))
         return first, last
 
-    def listing(self) -> list[ListedRun]:
-        """Newest first."""
+    def listing(self, search: str = "") -> list[ListedRun]:
+        """Newest first. `search` is as for `page`."""
+        return self._page(search, None, None).runs
+
+    def page(self, search: str = "", limit: int = 50, cursor: int | None = None) -> RunPage:
+        """The newest runs, or those from a page's `next` on.
+
+        Each word of `search` must begin a word of the question or the answer, whatever its case
+        or accents.
+        """
+        if not 1 <= limit <= MAX_PAGE:
+            raise SettingsError(f"limit: must be from 1 to {MAX_PAGE}")
+        return self._page(search, limit, cursor)
+
+    def _page(self, search: str, limit: int | None, cursor: int | None) -> RunPage:
+        if len(search) > MAX_SEARCH:
+            raise SettingsError(f"search: must be at most {MAX_SEARCH} characters")
         with reading(self._path) as db:
-            rows = db.execute(
-                "SELECT id, parent_id, question, status, answer, started FROM runs "
-                "ORDER BY started DESC, rowid DESC"
-            ).fetchall()
-        found = [ListedRun(**dict(zip(ListedRun.model_fields, row, strict=True))) for row in rows]
-        for run in found:
+            page = Listing(db).page(search, limit, cursor)
+        self._mark_running(page.runs)
+        return page
+
+    def lineage(self, id: str) -> Lineage:
+        """The run with its ancestors and its children."""
+        with reading(self._path) as db:
+            listing = Listing(db)
+            found = listing.lineage(_named(listing, id))
+        self._mark_running([*found.ancestors, found.run, *found.children])
+        return found
+
+    def _mark_running(self, runs: list[ListedRun]) -> None:
+        for run in runs:
             if run.status == _UNFINISHED and self._is_claimed(run.run_id):
                 run.status = "running"
-        return found
 
     def delete(self, id: str) -> None:
         """Its children stay whole, and keep only what they inherited."""
@@ -116,7 +125,7 @@ class RunStore:
             with suppress(ValueError):  # A damaged record can be deleted too.
                 refuse_newer(versions.read(versions.span(id)[1]))
             versions.remove(id)
-            db.execute("DELETE FROM runs WHERE id = ?", (id,))
+            Listing(db).remove(id)
 
     def checkpoints(self, id: str, graph_version: str) -> Path:
         """Checkpoints name the graph's nodes, so each version of the graph keeps its own."""
@@ -174,8 +183,8 @@ class RunStore:
 
     def _is_unfinished(self, id: str) -> bool:
         with reading(self._path) as db:
-            query = "SELECT 1 FROM runs WHERE id = ? AND status = ?"
-            return db.execute(query, (id, _UNFINISHED)).fetchone() is not None
+            run = Listing(db).get(id)
+        return run is not None and run.status == _UNFINISHED
 
     def _tidy(self, id: str) -> None:
         with suppress(DamagedError):
@@ -187,6 +196,14 @@ class RunStore:
         for id in {path.name.partition(".")[0] for path in self._unfinished.iterdir()}:
             with suppress(_TakenError), self._locked(id):
                 self._tidy(id)
+
+
+def _named(listing: Listing, id: str) -> ListedRun:
+    found = listing.starting_with(id.strip().lower())
+    if len(found) != 1:
+        problem = "several runs start with" if found else "there is no run"
+        raise SettingsError(f"{problem} {id!r}: see `treeseeker runs`")
+    return found[0]
 
 
 @contextmanager
