@@ -43,6 +43,7 @@ _ROUTES: dict[str, Callable[..., Any]] = {
     "POST /tables/{id}/resume": tables.resume,
     "POST /tables/{id}/delete": tables.delete,
 }
+_STATUSES = ((SettingsError, 400), (ReadError, 404))
 
 
 def app_for(flags: dict[str, Any], token: str, port: int) -> ASGIApp:
@@ -74,7 +75,7 @@ def _told(space: Workspace, request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, message = error.status_code, error.detail
     else:
-        status = {SettingsError: 400, ReadError: 404}.get(type(error), 500)
+        status = next((code for kind, code in _STATUSES if isinstance(error, kind)), 500)
         message = str(error)
     message = pages.sentence(space.uploads.shortened(message))
     if request.method == "POST":

@@ -31,7 +31,9 @@ def occasion(record: Record) -> tuple[str, str]:
         return "Corrected", said[0]
     if run.baseline is not None or any(a.kind == "refresh" for a in run.amendments):
         return "Refreshed", (record.result and phrases.refresh_note(record.result)) or ""
-    return ("Corrected", run.amendments[0].text) if run.amendments else ("Followed up", run.question)
+    return (
+        ("Corrected", run.amendments[0].text) if run.amendments else ("Followed up", run.question)
+    )
 
 
 def compared(parent: Record, child: Record) -> Comparison | None:

@@ -31,8 +31,8 @@ def policy() -> str:
     )
 
 
-def page(space: Workspace, name: str, status_code: int = 200, **context: object) -> HTMLResponse:
-    markup = environment().get_template(name).render(context, root=space.root)
+def page(space: Workspace, template: str, status_code: int = 200, **context: object) -> HTMLResponse:
+    markup = environment().get_template(template).render(context, root=space.root)
     return HTMLResponse(markup, status_code)
 
 

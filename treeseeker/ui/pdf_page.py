@@ -77,7 +77,9 @@ def _boxes(page: Any, quote: Quote, size: tuple[int, int]) -> list[Box]:
     for first, last in spans_of(quote, letters):
         for index in range(text.count_rects(first, last - first + 1)):
             left, bottom, right, top = text.get_rect(index)
-            (x0, x1), (y0, y1) = map(sorted, zip(pixel(left, top), pixel(right, bottom), strict=True))
+            (x0, x1), (y0, y1) = map(
+                sorted, zip(pixel(left, top), pixel(right, bottom), strict=True)
+            )
             boxes.append((x0 - 4, y0 - 4, x1 + 4, y1 + 4))
     return boxes
 
@@ -87,7 +89,8 @@ def spans_of(quote: Quote, page: str) -> list[tuple[int, int]]:
     words, wanted = _words(page), _words(quote.text)
     letters, places = "".join(w for w, _ in words), [at for _, own in words for at in own]
     before, text, after = (
-        "".join(word for word, _ in _words(part)) for part in (quote.before, quote.text, quote.after)
+        "".join(word for word, _ in _words(part))
+        for part in (quote.before, quote.text, quote.after)
     )
     for lead, tail in ((before[-30:], after[:30]), (before[-30:], ""), ("", after[:30]), ("", "")):
         if text and (start := letters.find(lead + text + tail)) >= 0:

@@ -113,7 +113,9 @@ def _told(event: Event) -> Iterator[Line]:
             yield Line(f"Sources disagree. {data['reason']}", "disputed")
         case "repair":
             yield Line(f"Withdrawn: {data['old']}", "withdrawn")
-            yield from (Line(f"Withdrawn with it: {text}", "withdrawn") for text in data["withdrawn"])
+            yield from (
+                Line(f"Withdrawn with it: {text}", "withdrawn") for text in data["withdrawn"]
+            )
         case "warning":
             yield Line(f"Warning: {data['text']}", "partial")
 

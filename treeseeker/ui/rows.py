@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from treeseeker.batch.cells import cells_of
 from treeseeker.batch.xlsx import new_workbook
 from treeseeker.report.plain import plain
-from treeseeker.runs.store import ListedRun, RunStore
+from treeseeker.runs.listing import ListedRun
+from treeseeker.runs.store import RunStore
 from treeseeker.ui.tables import StoredTable
 
 _CELL_WIDTH = 5
@@ -77,4 +78,6 @@ def _latest(table: StoredTable, runs: list[ListedRun]) -> dict[str, str]:
 
 def as_workbook(table: StoredTable, rows: list[Row]) -> bytes:
     lines = [table.questions.headers, *(row.texts for row in rows)]
-    return new_workbook({number: [plain(text) for text in line] for number, line in enumerate(lines)})
+    return new_workbook(
+        {number: [plain(text) for text in line] for number, line in enumerate(lines)}
+    )

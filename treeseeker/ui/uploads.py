@@ -89,7 +89,9 @@ class Uploads:
         """Clears up after runs that were deleted on the command line."""
         settled = time.time() - _SETTLED_SECONDS
         with suppress(OSError, StoreError):
-            self.discard_unused(p.name for p in self._folder.iterdir() if p.stat().st_mtime < settled)
+            self.discard_unused(
+                p.name for p in self._folder.iterdir() if p.stat().st_mtime < settled
+            )
 
 
 def _name_of(file: UploadFile) -> PurePosixPath:

@@ -29,7 +29,9 @@ async def correct(space: Workspace, request: Request) -> Response:
     # The run itself finds out whether the statement has a value, and the form is still open.
     task = space.tasks[id]
     for _ in range(_SECONDS_FOR_REFUSAL * 20):
-        if not task.is_running or any(e.run_id == id and e.type == "amendment" for e in task.events):
+        if not task.is_running or any(
+            e.run_id == id and e.type == "amendment" for e in task.events
+        ):
             break
         await asyncio.sleep(0.05)
     if task.error and task.error.startswith("statement: "):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -20,7 +21,6 @@ from treeseeker.ui.forms import form_of, go_to
 from treeseeker.ui.pages import environment, page
 from treeseeker.ui.progress import progress_of
 from treeseeker.ui.workspace import Workspace
-from pathlib import Path
 
 EXPORTS = {"docx": "Word", "html": "Web page", "md": "Markdown", "json": "JSON"}
 _RELATIVES_SHOWN = 30
@@ -45,7 +45,7 @@ def show(space: Workspace, request: Request) -> Response:
     id = request.path_params["id"]
     task = space.tasks.get(id)
     is_ours = bool(task and task.is_running)
-    error = task and task.error and space.uploads.shortened(task.error)
+    error = space.uploads.shortened(task.error) if task and task.error else None
     try:
         record = space.store.load(id)
     except SettingsError:

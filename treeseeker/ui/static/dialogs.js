@@ -32,6 +32,8 @@ async function view(link) {
   viewer.scrollTop = top < viewer.clientHeight * 0.7 ? 0 : top - viewer.clientHeight / 2;
 }
 
+viewer?.addEventListener("close", () => viewer.querySelector("div").replaceChildren());
+
 document.addEventListener("click", (event) => {
   const target = event.target.closest("[data-open], [data-close], a");
   if (menu && !event.target.closest(".menu summary")) menu.open = false;
