@@ -30,7 +30,7 @@ Word = tuple[str, list[int]]
 class MarkedPage:
     picture: Image.Image
     boxes: list[Box]
-    """None for a scan, or where the page no longer has the words."""
+    """Empty for a scan, or where the page no longer has the words."""
 
     def png(self, *, detail: bool = False) -> bytes:
         picture = self.picture
@@ -38,6 +38,10 @@ class MarkedPage:
             _, tops, _, bottoms = zip(*self.boxes, strict=True)
             top, bottom = max(0, min(tops) - _MARGIN), min(picture.height, max(bottoms) + _MARGIN)
             picture = picture.crop((0, top, picture.width, bottom))
+            left, _, right, _ = ImageChops.invert(picture).getbbox() or (0, 0, picture.width, 0)
+            spare = max(_MARGIN // 4, (picture.width // 2 - (right - left)) // 2)
+            left, right = max(0, left - spare), min(picture.width, right + spare)
+            picture = picture.crop((left, 0, right, picture.height))
         data = io.BytesIO()
         picture.save(data, "PNG", compress_level=3)
         return data.getvalue()

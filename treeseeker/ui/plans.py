@@ -23,7 +23,7 @@ _SPOKEN = re.compile(r"\[answer (\d+)\]", re.IGNORECASE)
 class Step:
     number: int
     text: str
-    constraints: list[str]
+    notes: list[str]
 
 
 def spoken(text: str) -> str:
@@ -37,9 +37,18 @@ def is_held(record: Record) -> bool:
 
 def steps(run: Run) -> list[Step]:
     return [
-        Step(number, spoken(goal.question), [spoken(text) for text in goal.constraints])
+        Step(
+            number,
+            spoken(goal.question),
+            [*map(spoken, goal.constraints), *(f"Uses answer {id[1:]}" for id in _unnamed(goal))],
+        )
         for number, goal in enumerate(plan.newly_planned(run), start=1)
     ]
+
+
+def _unnamed(goal: GoalSpec) -> list[str]:
+    """The goals that it depends on, though its question does not mention them."""
+    return [id for id in goal.depends_on if f"{{{id}}}" not in goal.question]
 
 
 def hold(store: RunStore, id: str) -> None:
@@ -79,9 +88,8 @@ def _edited(run: Run, texts: list[str]) -> list[GoalSpec]:
         if old := goals.get(id):
             spec = GoalSpec.model_validate(old.model_dump(include=set(GoalSpec.model_fields)))
             if question != old.question:  # All that was made from its old words goes with them.
-                unnamed = [other for other in old.depends_on if f"{{{other}}}" not in old.question]
-                spec.question, spec.depends_on, spec.paths, spec.actions = question, unnamed, [], []
-                spec.label = ""
+                spec.question, spec.depends_on = question, _unnamed(old)
+                spec.paths, spec.actions, spec.label = [], [], ""
         specs[id] = spec
     return _renumbered(specs)
 
