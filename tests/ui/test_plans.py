@@ -27,7 +27,9 @@ def test_a_plan_waits_with_nothing_searched_and_is_not_made_twice(client, towns)
 def test_steps_keep_their_references_when_one_is_removed_and_one_added(client, towns):
     path = client.ask(review="on")
     client.finish(f"{path}/plan", step=["", MAYOR, BIRTH, "What is the river of [answer 3]?"])
-    assert {"What is the birthplace of Bo Lind?", "What is the river of Kalmar?"} < goals_read(towns)
+    assert {"What is the birthplace of Bo Lind?", "What is the river of Kalmar?"} < goals_read(
+        towns
+    )
     assert RIVER not in goals_read(towns)
 
 

@@ -11,7 +11,7 @@ from reportlab.platypus import SimpleDocTemplate, Table
 
 from tests.ui.serving import MAYOR, dropped, pdf, texts
 from treeseeker.state.facts import Quote, Source
-from treeseeker.tools.reading import read_bytes
+from treeseeker.tools.reading import read_file
 from treeseeker.ui.pdf_page import marked_page, spans_of
 
 ASKED = "What is the mayor of Orla?"
@@ -44,10 +44,12 @@ def test_a_tables_row_is_marked_and_not_its_header_or_its_neighbour():
     rows = [["Name of the ferry", "Seats", "Crew"], ["Tern", "120", "4"], ["Skua", "300", "4"]]
     grid = Table(rows, style=[("GRID", (0, 0), (-1, -1), 1, "black")])
     SimpleDocTemplate(data := io.BytesIO()).build([grid])
-    document = read_bytes(data.getvalue(), uri="https://example.org/a.pdf")
+    Path("a.pdf").write_bytes(data.getvalue())
+    [document] = read_file(Path("a.pdf").resolve(), pytest.fail)
     [line] = [line for line in document.passages[0].text.splitlines() if "Skua" in line]
     page = pypdfium2.PdfDocument(data.getvalue())[0].get_textpage().get_text_range()
-    assert " ".join(marked(page, line)) == "Skua 300 4"
+    assert marked(page, line) == ["Skua 300 4"]
+    assert marked(page, line.replace("300", "120")) == []
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180])

@@ -31,14 +31,18 @@ def policy() -> str:
     )
 
 
-def page(space: Workspace, template: str, status_code: int = 200, **context: object) -> HTMLResponse:
+def page(
+    space: Workspace, template: str, status_code: int = 200, **context: object
+) -> HTMLResponse:
     markup = environment().get_template(template).render(context, root=space.root)
     return HTMLResponse(markup, status_code)
 
 
 def sentence(message: str) -> str:
-    """An error's line, as the page prints it."""
-    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?", "!")))
+    """An error's line, as the page prints it. A file's name at its start keeps its case."""
+    if message.partition(" ")[0].rstrip(":").isalpha():
+        message = message[0].upper() + message[1:]
+    return message + "." * (not message.endswith((".", "?", "!")))
 
 
 def _when(stamp: str) -> str:

@@ -4,7 +4,6 @@ import ctypes
 import io
 import unicodedata
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from typing import Any
 
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
@@ -19,11 +18,9 @@ _LONGER_SIDE = 1900
 _MARKER = (253, 229, 130)
 _MARGIN = 150
 """Pixels above and below the quote, in a detail."""
-_LEAST_FOUND = 0.8
+_CONTEXT = 30
 
 Box = tuple[int, int, int, int]
-Word = tuple[str, list[int]]
-"""Its letters and digits, and where each stands in the page's text."""
 
 
 @dataclass(frozen=True)
@@ -90,46 +87,26 @@ def _boxes(page: Any, quote: Quote, size: tuple[int, int]) -> list[Box]:
 
 def spans_of(quote: Quote, page: str) -> list[tuple[int, int]]:
     """Where the quote stands in the page's text, whatever its spacing, hyphens and ligatures."""
-    words, wanted = _words(page), _words(quote.text)
-    letters, places = "".join(w for w, _ in words), [at for _, own in words for at in own]
-    before, text, after = (
-        "".join(word for word, _ in _words(part))
-        for part in (quote.before, quote.text, quote.after)
-    )
-    for lead, tail in ((before[-30:], after[:30]), (before[-30:], ""), ("", after[:30]), ("", "")):
+    places = [place for place, character in enumerate(page) for _ in _letters(character)]
+    letters, text = "".join(map(_letters, page)), _letters(quote.text)
+    before, after = _letters(quote.before)[-_CONTEXT:], _letters(quote.after)[:_CONTEXT]
+    for lead, tail in ((before, after), (before, ""), ("", after), ("", "")):
         if text and (start := letters.find(lead + text + tail)) >= 0:
-            start += len(lead)
-            return [(places[start], places[start + len(text) - 1])]
-    return _row(words, [word for word, _ in wanted])
+            return [(places[start + len(lead)], places[start + len(lead) + len(text) - 1])]
+    rows = [_row(line, letters) for line in quote.text.splitlines() if _letters(line)]
+    return [(places[row[0]], places[row[1]]) for row in rows if row]
 
 
-def _row(words: list[Word], wanted: list[str]) -> list[tuple[int, int]]:
-    """A table's row is quoted with its column names, which the page has elsewhere."""
-    on_page = [word for word, _ in words]
-    known, present = set(wanted), set(on_page)
-    numbers = {word for word in known if word.isdigit()}
-    if not wanted or numbers - present or len(known & present) < _LEAST_FOUND * len(known):
-        return []
-
-    def matched(start: int) -> list[int]:
-        window = on_page[start : start + len(wanted)]
-        blocks = SequenceMatcher(None, window, wanted, autojunk=False).get_matching_blocks()
-        return [start + block.a + n for block in blocks for n in range(block.size)]
-
-    def telling(found: list[int]) -> float:
-        """A header has more of the quote's words than the row does, but none of its figures."""
-        return sum(3 if on_page[n] in numbers else 1 for n in found) - 0.1 * (found[-1] - found[0])
-
-    best = max((matched(n) for n, word in enumerate(on_page) if word in known), key=telling)
-    return [(words[n][1][0], words[n][1][-1]) for n in best]
+def _row(line: str, letters: str) -> tuple[int, int] | None:
+    """A row is quoted as `Name: value | Name: value`, and the page has the names elsewhere."""
+    cells = [_letters(cell.split(": ", 1)[-1]) for cell in line.split(" | ")]
+    values = "".join(cells)
+    if values not in letters and len(cells) > 2 and cells[0] in letters:
+        # A first cell that spans several rows stands in only one of them.
+        values = rest if letters.count(rest := "".join(cells[1:])) == 1 else values
+    start = letters.find(values)
+    return (start, start + len(values) - 1) if values and start >= 0 else None
 
 
-def _words(text: str) -> list[Word]:
-    words: list[Word] = [("", [])]
-    for place, character in enumerate(text):
-        for letter in unicodedata.normalize("NFKD", character).casefold():
-            if letter.isalnum():
-                words[-1] = (words[-1][0] + letter, [*words[-1][1], place])
-            elif words[-1][0] and not unicodedata.combining(letter):
-                words.append(("", []))
-    return [word for word in words if word[0]]
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

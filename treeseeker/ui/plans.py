@@ -90,6 +90,8 @@ def _edited(run: Run, texts: list[str]) -> list[GoalSpec]:
             if question != old.question:  # All that was made from its old words goes with them.
                 spec.question, spec.depends_on = question, _unnamed(old)
                 spec.paths, spec.actions, spec.label = [], [], ""
+        if run.job.kind == "brief":
+            spec.label = spec.label or question
         specs[id] = spec
     return _renumbered(specs)
 

@@ -84,9 +84,7 @@ def _request(space: Workspace, id: str, form: Form) -> RunRequest:
 
 async def _table(space: Workspace, id: str, form: Form, docs: list[Path]) -> str:
     if len(docs) != 1 or not await asyncio.to_thread(docs[0].is_dir):
-        raise SettingsError(
-            "a table takes one set of documents: add files, or tick one folder"
-        )
+        raise SettingsError("a table takes one set of documents: add files, or tick one folder")
     table = StoredTable(
         id=id,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
