@@ -12,6 +12,7 @@ from langgraph.types import Overwrite
 from treeseeker.errors import SettingsError
 from treeseeker.graph import opening
 from treeseeker.graph.channels import BranchState, Json, State
+from treeseeker.graph.dumping import Dumper
 from treeseeker.graph.resources import Resources
 from treeseeker.graph.runnables import NodeRunnable
 from treeseeker.jobs.registry import JOBS
@@ -52,19 +53,21 @@ class Adapters:
     def __init__(self, resources: Resources, start: opening.Start | None = None) -> None:
         self._resources = resources
         self._start = start
-        self._parsed: dict[str, tuple[Json, Run]] = {}
+        self._parsed: dict[str, tuple[Json, Run, Dumper]] = {}
         """By run id: what the last node wrote, with the object that it was dumped from."""
 
-    def _run_in(self, state: State) -> Run:
+    def _run_in(self, state: State) -> tuple[Run, Dumper]:
         """It is validated, unless it is the very value that this graph has just written."""
-        written, run = self._parsed.pop(state["run"].get("id", ""), (None, None))
-        return run if run and written is state["run"] else Run.model_validate(state["run"])
+        parsed = self._parsed.pop(state["run"].get("id", ""), None)
+        if parsed and parsed[0] is state["run"]:
+            return parsed[1:]
+        return Run.model_validate(state["run"]), Dumper()
 
-    def _saved(self, run: Run) -> Json:
-        update: Json = {"run": run.model_dump(mode="json"), "events": _sent(run)}
-        run.unsent = []
-        if not run.draft:
-            self._parsed[run.id] = update["run"], run
+    def _saved(self, run: Run, dump: Dumper) -> Json:
+        events, run.unsent = _sent(run), []
+        update: Json = {"run": dump(run), "events": events}
+        if self._start or not run.draft:  # A graph that serves many runs lets go of each.
+            self._parsed[run.id] = update["run"], run, dump
         for id in list(self._parsed)[:-_MOST_PARSED]:  # Runs that were cancelled.
             self._parsed.pop(id, None)
         return update
@@ -77,7 +80,7 @@ class Adapters:
             if options.max_cost and not resources.model.priced:
                 raise SettingsError(f"max_cost: the price of {resources.model.name} is unknown")
             start = self._start or opening.start_in(state, resources.settings, options)
-            run = start.run.model_copy(deep=True)
+            run = Run.model_validate(start.run.model_dump())  # Quicker than a deep copy.
             run.log(
                 "start",
                 question=run.question,
@@ -90,7 +93,7 @@ class Adapters:
                 run.log("renumbered", old=AS_ASKED, new=run.renumbered)
             events, run.unsent = start.events + _sent(run), []
             run.warn(*await resources.prepare())
-            update = self._saved(run)
+            update = self._saved(run, Dumper())
             events += update["events"]
             return update | {"question": "", "events": Overwrite(events), **_cleared()}
 
@@ -98,14 +101,14 @@ class Adapters:
 
     def on_run(self, *nodes: RunNode, then: Then = lambda run, deps: {}) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
-            run = self._run_in(state)
+            run, dump = self._run_in(state)
             if not self._start:
                 run.budget = opening.lowered(run.budget, self._resources.settings)
             deps = await self._resources.deps(config)
             ON_WAIT.set(partial(_say_waiting, run.id))
             for node in nodes:
                 run = await node(run, deps)
-            return then(run, deps) | self._saved(run)
+            return then(run, deps) | self._saved(run, dump)
 
         return NodeRunnable(work)
 
@@ -124,8 +127,9 @@ class Adapters:
     def merge(self) -> NodeRunnable:
         async def work(state: State, config: RunnableConfig) -> Json:
             seen = [Observation.model_validate(item) for item in state["observations"]]
-            run = self._run_in(state)
-            return self._saved(update_memory(run, seen, JOBS[run.job.kind].rules)) | _cleared()
+            run, dump = self._run_in(state)
+            run = update_memory(run, seen, JOBS[run.job.kind].rules)
+            return self._saved(run, dump) | _cleared()
 
         return NodeRunnable(work)
 

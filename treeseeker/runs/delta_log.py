@@ -1,9 +1,8 @@
 """The values that a run's checkpoints refer to, each kept as a delta from the channel's last."""
 
-import asyncio
+import sqlite3
 from typing import Any
 
-import aiosqlite
 from pydantic_core import from_json, to_json
 
 from treeseeker.graph.channels import Json
@@ -19,36 +18,35 @@ class DeltaLog:
     TABLE = """CREATE TABLE IF NOT EXISTS deltas (
         number INTEGER PRIMARY KEY, base INTEGER NOT NULL, body BLOB NOT NULL)"""
 
-    def __init__(self, conn: aiosqlite.Connection, lock: asyncio.Lock, first: Json) -> None:
-        self._conn, self._lock, self._first = conn, lock, first
+    def __init__(self, conn: sqlite3.Connection, first: Json) -> None:
+        self._conn, self._first = conn, first
         self._latest: dict[str, tuple[int, Any]] = {}
 
-    async def add(self, channel: str, value: Any) -> int:
+    def add(self, channel: str, value: Any) -> int:
         """The row is committed with the checkpoint or write that refers to it."""
-        async with self._lock:
-            number, latest = self._latest.get(channel, (0, self._first.get(channel)))
-            if value is not latest:
-                row = number, to_json(difference(latest, value))
-                added = await self._conn.execute_insert(
-                    "INSERT INTO deltas VALUES (NULL, ?, ?)", row
-                )
-                assert added
-                self._latest[channel] = (number := added[0]), value
+        number, latest = self._latest.get(channel, (0, self._first.get(channel)))
+        if value is not latest:
+            row = number, to_json(difference(latest, value))
+            added = self._conn.execute("INSERT INTO deltas VALUES (NULL, ?, ?)", row).lastrowid
+            assert added
+            self._latest[channel] = (number := added), value
         return number
 
-    async def get(self, channel: str, number: Any) -> Any:
+    def get(self, channel: str, number: Any) -> Any:
         """Raises ValueError if the log is damaged."""
-        async with self._lock:
-            rows = await self._conn.execute_fetchall("SELECT * FROM deltas ORDER BY number DESC")
         wanted, deltas = number, []
-        for found, base, body in rows:
+        for found, base, body in self._conn.execute("SELECT * FROM deltas ORDER BY number DESC"):
             if found == wanted:
                 wanted = base
                 deltas.append(from_json(body))
         if wanted != 0:
             raise ValueError("a delta is missing")
-        value = self._first.get(channel)
+        value = from_json(to_json(self._first.get(channel)))
         for delta in reversed(deltas):
             value = applied(value, delta)
         self._latest[channel] = number, value
         return value
+
+    def forget(self) -> None:
+        """After a rollback, so that no later row is based on one that is gone."""
+        self._latest.clear()

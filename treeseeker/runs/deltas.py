@@ -40,7 +40,11 @@ def _of_objects(old: dict[str, Any], new: dict[str, Any], same: Same) -> Delta:
     kept = {key: value for key, value in new.items() if key in unvisited}
     parts = {
         "drop": [key for key in old if key not in kept],
-        "edit": {k: difference(old[k], v, same) for k, v in kept.items() if not same(old[k], v)},
+        "edit": {
+            key: difference(old[key], value, same)
+            for key, value in kept.items()
+            if old[key] is not value and not same(old[key], value)
+        },
         "add": {key: value for key, value in new.items() if key not in kept},
     }
     return {name: part for name, part in parts.items() if part}
@@ -64,20 +68,20 @@ def _of_arrays(old: list[Any], new: list[Any], same: Same) -> Delta:
     return {"edit": edits, "at": paired, "remove": removed, "insert": inserted}
 
 
-def applied(old: Any, delta: Delta) -> Any:
-    """`old` is left as it is. Raises ValueError if the delta does not fit it."""
+def applied(value: Any, delta: Delta) -> Any:
+    """It may change `value`, and take parts of `delta`. Raises ValueError if they do not fit."""
     try:
         if "set" in delta:
             return delta["set"]
-        new = old.copy()
         for key, edit in delta.get("edit", {}).items():
-            place = int(key) if isinstance(old, list) else key
-            new[place] = applied(old[place], edit)
-        if isinstance(old, list):
-            new[delta["at"] : delta["at"] + delta["remove"]] = delta["insert"]
-            return new
+            place = int(key) if isinstance(value, list) else key
+            value[place] = applied(value[place], edit)
+        if isinstance(value, list):
+            value[delta["at"] : delta["at"] + delta["remove"]] = delta["insert"]
+            return value
         for key in delta.get("drop", []):
-            del new[key]
-        return new | delta.get("add", {})
+            del value[key]
+        value.update(delta.get("add", {}))
+        return value
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"the delta does not fit: {error!r}") from None
