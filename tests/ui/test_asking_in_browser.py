@@ -113,7 +113,8 @@ def test_a_table_fills_as_it_goes_and_a_row_leads_to_its_run(client, towns, visi
         ask(page, "What is the mayor of Orla?", "A row for each document")
         expect(page.locator("#now")).to_have_text("3 of 4 documents done")
         expect(page.locator("tr", has_text="council.pdf")).to_contain_text("waiting")
-    expect(page.locator("tr", has_text="council.pdf")).to_contain_text(f"Bo Lind {MAYOR} Page 2")
+    cell = page.locator("tr", has_text="council.pdf").locator("td > *")
+    expect(cell).to_have_text(["Bo Lind", MAYOR, "Page 2"])
     expect(page.get_by_role("button", name="Refresh")).to_be_visible()
     page.get_by_role("link", name="council.pdf").click()
     expect_answer(page, "Bo Lind")
@@ -125,6 +126,6 @@ def test_a_model_that_is_down_gets_a_message_that_says_what_to_do(notes, visit):
         address = f"http://127.0.0.1:{silent.getsockname()[1]}/v1"
         with served(model="scripted", base_url=address, docs=[notes]) as client:
             ask(page := visit(client))
-            expect(page.get_by_role("alert")).to_contain_text("start its server")
+            expect(page.locator("div.problem")).to_contain_text("start its server")
             page.get_by_role("link", name="Edit and ask again").click()
             expect(page.locator("#text")).to_have_value(QUESTION)

@@ -50,7 +50,7 @@ def test_after_a_kill_a_run_and_a_waiting_plan_are_listed_and_go_on(start, towns
         ask(page, question(1))
         expect(page.locator("#now")).to_contain_text("county of Kalmar")
         server.kill()
-        expect(page.get_by_role("alert")).to_contain_text("Start `treeseeker ui` again")
+        expect(page.locator("#offline")).to_contain_text("Start `treeseeker ui` again")
     towns.calls.clear()
     port = re.search(r":(\d+)/", address)[1]
     _, again = start("--no-browser", "--port", port)

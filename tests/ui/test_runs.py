@@ -61,6 +61,14 @@ def test_resuming_twice_at_once_runs_it_once(web, towns):
     assert [call.name for call in towns.calls].count("verify") == 1
 
 
+def test_the_cost_so_far_counts_every_call_that_has_been_answered(web, towns):
+    with held(towns, lambda call: call.name == "verify") as reached:
+        path = web.send_form("ask", mode="question", text=question(), web="on")
+        assert reached.wait(60)
+        [cost] = texts(web.page(path), "//*[@id='cost']")
+        assert f" for {len(towns.model.requests) - 1} model calls" in cost
+
+
 def test_a_run_of_another_process_is_followed_and_cannot_be_stopped_or_deleted(client, tmp_path):
     path = client.ask(review="on")
     with RunStore(tmp_path / "home").claim(path.removeprefix("runs/")):

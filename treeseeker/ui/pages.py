@@ -8,7 +8,7 @@ from starlette.responses import HTMLResponse
 
 from treeseeker.report.html import templates
 from treeseeker.text.words import clip
-from treeseeker.ui.progress import spent
+from treeseeker.ui.progress import cost
 from treeseeker.ui.workspace import Workspace
 
 _STATUSES = {"interrupted": "paused", "running": "working", "not_found": "not found"}
@@ -17,7 +17,7 @@ _STATUSES = {"interrupted": "paused", "running": "working", "not_found": "not fo
 @cache
 def environment() -> Environment:
     made = templates(PackageLoader("treeseeker.ui"))
-    made.filters.update(when=_when, clip=clip, spent=spent, sentence=sentence, status=_status)
+    made.filters.update(when=_when, clip=clip, cost=cost, sentence=sentence, status=_status)
     return made
 
 

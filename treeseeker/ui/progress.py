@@ -49,7 +49,7 @@ class Progress:
     usage: Usage
 
 
-def progress_of(id: str, events: Sequence[Event]) -> Progress:
+def progress_of(id: str, events: Sequence[Event], spent: Usage) -> Progress:
     board = Board()
     for event in events:
         board.apply(event)
@@ -65,10 +65,12 @@ def progress_of(id: str, events: Sequence[Event]) -> Progress:
     ]
     own = [event for event in events if event.run_id == id]
     lines = [line for event in own for line in _told(event)]
-    return Progress(_now(own, goals), goals, lines[: -_LINES_SHOWN - 1 : -1], board.usage)
+    # A run that resumed from a checkpoint had spent more than its record knew.
+    usage = max(spent, board.usage if own else spent, key=lambda usage: usage.tokens)
+    return Progress(_now(own, goals), goals, lines[: -_LINES_SHOWN - 1 : -1], usage)
 
 
-def spent(usage: Usage) -> str:
+def cost(usage: Usage) -> str:
     calls = phrases.counted(usage.model_calls, "model call")
     amount = f"{calls}, {phrases.counted(usage.tokens, 'token')}"
     if usage.cost_usd is None:

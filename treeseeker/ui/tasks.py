@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from treeseeker.errors import TreeSeekerError
 from treeseeker.state.run import Event
+from treeseeker.ui.spending import Spending
 
 _BUG = "TreeSeeker met a fault of its own. The terminal has the details"
 
@@ -20,6 +21,7 @@ class Task:
 
     events: list[Event] = field(default_factory=list)
     parent_id: str | None = None
+    spending: Spending = field(default_factory=Spending)
     error: str | None = None
     began: float = field(default_factory=time.monotonic)
     future: asyncio.Task[None] | None = None

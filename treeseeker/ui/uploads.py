@@ -95,7 +95,8 @@ class Uploads:
 
 
 def _name_of(file: UploadFile) -> PurePosixPath:
-    given = (file.filename or "").replace("\\", "/").rpartition("/")[2]
+    # A browser sends a quotation mark escaped.
+    given = (file.filename or "").replace("%22", '"').replace("\\", "/").rpartition("/")[2]
     name = PurePosixPath(_UNSAFE.sub("_", given))
     if name.suffix.lower() not in SUFFIXES:
         raise SettingsError(

@@ -1,7 +1,7 @@
 """All that one server holds, and the one way in which it starts a run."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
 
@@ -39,15 +39,14 @@ class Workspace:
         settings: Settings,
         work: Callable[[Driver], Awaitable[Result]],
         *,
+        task: Task | None = None,
         resumes: str | None = None,
-        parent_id: str | None = None,
-        earlier: Sequence[Event] = (),
         review: bool = False,
     ) -> str:
         """Returns the run's id as soon as it is stored. What fails before that is raised."""
         if resumes and self.tasks.is_running(resumes):
             return resumes
-        task = Task(list(earlier), parent_id)
+        task = task or Task()
         stored: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
         def tell(event: Event) -> None:
@@ -60,7 +59,7 @@ class Workspace:
 
         async def drive() -> None:
             resources = await asyncio.to_thread(resources_for, settings)
-            resources.progress = True
+            resources.model, resources.progress = task.spending.watching(resources.model), True
             try:
                 async with aclosing(resources):
                     await work(Driver(resources, tell))

@@ -13,6 +13,7 @@ from treeseeker.runs.requests import to_ask
 from treeseeker.state.facts import COMPUTED, USER
 from treeseeker.ui.forms import form_of, go_to
 from treeseeker.ui.routes.runs import stored
+from treeseeker.ui.tasks import Task
 from treeseeker.ui.workspace import Workspace
 
 _SECONDS_FOR_REFUSAL = 3
@@ -25,18 +26,17 @@ async def correct(space: Workspace, request: Request) -> Response:
         statement = form.text("statement").strip() or None
         what = form.text("evidence"), statement, statement is None, None
     child = await asyncio.to_thread(to_correct, parent.run.id, space.choices.inherited, *what)
-    id = await _launched(space, parent, child)
+    task = _continuing(parent)
+    reply = await _launched(space, child, task)
     # The run itself finds out whether the statement has a value, and the form is still open.
-    task = space.tasks[id]
     for _ in range(_SECONDS_FOR_REFUSAL * 20):
-        if not task.is_running or any(
-            e.run_id == id and e.type == "amendment" for e in task.events
-        ):
+        own = task.events[len(parent.events) :]
+        if not task.is_running or any(event.type == "amendment" for event in own):
             break
         await asyncio.sleep(0.05)
     if task.error and task.error.startswith("statement: "):
         raise SettingsError(task.error.removeprefix("statement: "))
-    return go_to(space, f"runs/{id}")
+    return reply
 
 
 async def distrust(space: Workspace, request: Request) -> Response:
@@ -48,13 +48,13 @@ async def distrust(space: Workspace, request: Request) -> Response:
     uri = item.quote.source.uri
     what = None, None, False, (is_site and urlsplit(uri).hostname) or uri
     child = await asyncio.to_thread(to_correct, parent.run.id, space.choices.inherited, *what)
-    return go_to(space, f"runs/{await _launched(space, parent, child)}")
+    return await _launched(space, child, _continuing(parent))
 
 
 async def refresh(space: Workspace, request: Request) -> Response:
     parent = await _parent(space, request)
     child = await asyncio.to_thread(to_refresh, parent.run.id, space.choices.inherited)
-    return go_to(space, f"runs/{await _launched(space, parent, child)}")
+    return await _launched(space, child, _continuing(parent))
 
 
 async def follow_up(space: Workspace, request: Request) -> Response:
@@ -62,15 +62,17 @@ async def follow_up(space: Workspace, request: Request) -> Response:
     async with form_of(request) as form:
         wanted = to_ask(form.text("text"))
     child = await asyncio.to_thread(to_follow_up, id, space.choices.inherited, wanted)
-    return go_to(space, f"runs/{await space.launch(child.settings, child.work, parent_id=id)}")
+    return await _launched(space, child, Task(parent_id=id))
 
 
 async def _parent(space: Workspace, request: Request) -> Record:
     return await asyncio.to_thread(stored, space, request.path_params["id"])
 
 
-async def _launched(space: Workspace, parent: Record, child: ChildRun) -> str:
+def _continuing(parent: Record) -> Task:
     """With the parent's events, progress shows which steps stay and which are done again."""
-    return await space.launch(
-        child.settings, child.work, parent_id=parent.run.id, earlier=parent.events
-    )
+    return Task(list(parent.events), parent.run.id)
+
+
+async def _launched(space: Workspace, child: ChildRun, task: Task) -> Response:
+    return go_to(space, f"runs/{await space.launch(child.settings, child.work, task=task)}")

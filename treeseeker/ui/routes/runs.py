@@ -20,11 +20,13 @@ from treeseeker.ui import changes, plans, sources
 from treeseeker.ui.forms import form_of, go_to
 from treeseeker.ui.pages import environment, page
 from treeseeker.ui.progress import progress_of
+from treeseeker.ui.spending import Spending
+from treeseeker.ui.tasks import Task
 from treeseeker.ui.workspace import Workspace
 
-EXPORTS = {"docx": "Word", "html": "Web page", "md": "Markdown", "json": "JSON"}
+_EXPORTS = {"docx": "Word", "html": "Web page", "md": "Markdown", "json": "JSON"}
 _RELATIVES_SHOWN = 30
-GONE = "there is no such run. It may have been deleted"
+_GONE = "there is no such run. It may have been deleted"
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def stored(space: Workspace, id: str) -> Record:
     try:
         return space.store.load(id)
     except SettingsError:
-        raise HTTPException(404, GONE) from None
+        raise HTTPException(404, _GONE) from None
 
 
 def show(space: Workspace, request: Request) -> Response:
@@ -51,7 +53,7 @@ def show(space: Workspace, request: Request) -> Response:
     except SettingsError:
         # A correction that cannot be carried out leaves no run behind.
         parent = task and task.parent_id
-        return page(space, "error.html", 404, message=error or GONE, parent=parent)
+        return page(space, "error.html", 404, message=error or _GONE, parent=parent)
     except StoreError as damage:
         return page(space, "error.html", 500, message=str(damage), damaged=id)
     if record.result and not is_ours:
@@ -59,11 +61,13 @@ def show(space: Workspace, request: Request) -> Response:
     is_elsewhere = not is_ours and space.store.lineage(id).run.status == "running"
     if plans.is_held(record) and not (is_ours or is_elsewhere):
         return page(space, "plan.html", run=record.run, steps=plans.steps(record.run))
+    events = list(task.events) if task else record.events
+    spent = task.spending.total if task else record.run.usage
     return page(
         space,
         "progress.html",
         run=record.run,
-        progress=progress_of(record.run.id, list(task.events) if task else record.events),
+        progress=progress_of(record.run.id, events, spent),
         state="working" if is_ours else "elsewhere" if is_elsewhere else "stopped",
         seconds=int(time.monotonic() - task.began) if task else 0,
         error=error,
@@ -92,7 +96,7 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
         comparison=parent and changes.compared(parent, record),
         can_go_on=space.choices.to_go_on(record) is not None,
         table=next((t for t in space.tables.listing() if relatives[0][0].run_id in t.runs), None),
-        exports=EXPORTS,
+        exports=_EXPORTS,
         error=error,
     )
     return HTMLResponse(markup)
@@ -116,7 +120,7 @@ def _relatives(space: Workspace, record: Record) -> list[tuple[ListedRun, Record
 
 def download(space: Workspace, request: Request) -> Response:
     record, suffix = stored(space, request.path_params["id"]), request.path_params["suffix"]
-    if suffix not in EXPORTS or not record.result:
+    if suffix not in _EXPORTS or not record.result:
         raise HTTPException(404, "there is no such report")
     name = f"treeseeker-{record.run.id}.{suffix}"
     format = format_of(Path(name))
@@ -147,12 +151,9 @@ async def resume(space: Workspace, request: Request) -> Response:
     if (given := space.choices.to_go_on(record)) is not None:
         settings, unfinished = await asyncio.to_thread(reopened, record, given)
         if settings:
+            task = Task(list(record.events), record.run.parent_id, Spending(record.run.usage))
             await space.launch(
-                settings,
-                lambda driver: driver.resume(unfinished),
-                resumes=id,
-                parent_id=record.run.parent_id,
-                earlier=record.events,
+                settings, lambda driver: driver.resume(unfinished), task=task, resumes=id
             )
     return go_to(space, f"runs/{id}")
 
