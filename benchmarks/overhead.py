@@ -5,12 +5,13 @@ python -m benchmarks.overhead [--latency SECONDS] [--rounds N]
 
 import argparse
 import asyncio
+import statistics
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Awaitable
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count, pairwise
 
 from langchain_core.documents import Document
 from langchain_core.retrievers import BaseRetriever
@@ -27,6 +28,7 @@ from treeseeker.runs.requests import RunRequest
 from treeseeker.settings import Settings, load_settings
 
 QUESTION = "What is asked?"
+NEAR, REPEATS = 4, 3
 TOWNS = {"Orla": "Ann Ek", "Tresk": "Bo Lind", "Vaxa": "Cy Moe", "Roma": "Di Noor"}
 
 
@@ -91,7 +93,7 @@ class Endless(BaseRetriever):
 
 
 class Digging(Script):
-    """Deepens one branch for ever, and notes the largest prompt of each round."""
+    """Deepens one branch for ever, and notes each round's largest prompt and its start."""
 
     def __init__(self) -> None:
         numbers = count(1002)
@@ -99,25 +101,32 @@ class Digging(Script):
             goal("What is the mayor of Orla?", queries=["Orla 1001"]),
             decide=lambda _: {"goals": [options(exploit=move(f"Orla {next(numbers)}", branch=1))]},
         )
-        self.largest = [0]
+        self.largest, self.starts = [0], [time.process_time()]
 
     def __call__(self, instructions, prompt):
         reply = super().__call__(instructions, prompt)
         name = self.calls[-1][0]
         if name == "decide":
             self.largest.append(0)
+            self.starts.append(time.process_time())
         if name not in ("plan", "write", "verify"):  # Those belong to no round.
             self.largest[-1] = max(self.largest[-1], len(instructions) + len(prompt))
         return reply
 
 
-async def dig(settings: Settings, rounds: int, *, stored: bool = False) -> tuple[Timed, list[int]]:
+async def dig(settings: Settings, rounds: int, *, stored: bool = False) -> Digging:
     script = Digging()
     limits = {"max_rounds": rounds, "max_tokens": 10**9, "max_seconds": 3600}
     resources = resources_for(settings.model_copy(update=limits), script.model(), Endless())
     timed = await research(resources, stored=stored)
     assert timed.result.usage.searches == len(script.largest) == rounds
-    return timed, script.largest
+    return script
+
+
+def cpu_at(round: int, runs: list[Digging]) -> float:
+    """The median over the rounds around it, in milliseconds."""
+    near = (pairwise(run.starts[round - 1 - NEAR : round + NEAR + 1]) for run in runs)
+    return 1000 * statistics.median(end - start for start, end in chain(*near))
 
 
 async def measure(settings: Settings, latency: float, rounds: int) -> list[list[str]]:
@@ -136,17 +145,15 @@ async def measure(settings: Settings, latency: float, rounds: int) -> list[list[
         ]
     )
 
-    for length, stored in [(10, False), (10, True), (rounds, False)]:
-        await dig(settings, 2, stored=stored)  # Imports are no part of a round.
-        start, _ = await dig(settings, 1, stored=stored)
-        whole, largest = await dig(settings, length, stored=stored)
-        wall, cpu = (whole.wall - start.wall, whole.cpu - start.cpu)
+    for stored in (False, True):
+        runs = [await dig(settings, rounds + NEAR + 1, stored=stored) for _ in range(REPEATS)]
         rows.append(
             [
-                f"Overhead a round, rounds 2 to {length}{', with the run store' * stored}",
-                f"{1000 * wall / (length - 1):.0f} ms wall, {1000 * cpu / (length - 1):.0f} ms CPU",
+                f"CPU time a round{', with the run store' * stored}",
+                ", ".join(f"{cpu_at(n, runs):.0f} ms at round {n}" for n in (10, rounds)),
             ]
         )
+    largest = runs[0].largest[:rounds]
     rows.append(
         [
             f"Largest prompt at round {rounds} against round 10",

@@ -1,4 +1,4 @@
-"""What ten times the work costs in bytes kept, bytes written and time. It needs Linux.
+"""What ten times the work costs in bytes kept, bytes written and CPU time. It needs Linux.
 
 python -m benchmarks.storage [--only refreshes|follow-ups|rounds] [--repeats N]
 
@@ -8,71 +8,24 @@ each round finds one. Exits with 1 if ten times the work costs over twelve times
 
 import argparse
 import asyncio
-import inspect
 import os
 import re
 import statistics
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import aclosing, contextmanager
-from dataclasses import dataclass
-from functools import wraps
-from itertools import pairwise
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import treeseeker
-from benchmarks.overhead import QUESTION, Digging, Endless
+from benchmarks.overhead import dig
 from tests.scripted import Library, Page, Script
-from treeseeker.api import resources_from
 from treeseeker.evaluation.table import markdown
-from treeseeker.runs.checkpoints import LatestOnlySaver
-from treeseeker.runs.driver import Driver
-from treeseeker.runs.requests import RunRequest
-from treeseeker.runs.store import RunStore
 from treeseeker.runs.usage import disk_use
-from treeseeker.settings import Settings
-from treeseeker.state.run import Event
+from treeseeker.settings import Settings, load_settings
 
 MOST = 12
-
-
-class StoreClock:
-    """Runs while any call to the run store or the checkpointer is under way."""
-
-    def __init__(self) -> None:
-        self.seconds, self._since, self._calls, self._lock = 0.0, 0.0, 0, threading.Lock()
-
-    def watch(self, owner: type, *names: str) -> None:
-        for name in names:
-            setattr(owner, name, self._timed(getattr(owner, name)))
-
-    def _timed(self, method: Callable) -> Callable:
-        async def awaited(*args, **kwargs):
-            with self._running():
-                return await method(*args, **kwargs)
-
-        is_async = inspect.iscoroutinefunction(method)
-        return wraps(method)(awaited) if is_async else self._running()(method)
-
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        with self._lock:
-            self._since = self._since if self._calls else time.perf_counter()
-            self._calls += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._calls -= 1
-                self.seconds += 0 if self._calls else time.perf_counter() - self._since
-
-
-CLOCK = StoreClock()
-ROUND_STARTS: list[tuple[float, float]] = []
-"""The time, and the store's clock, at each round of the latest long run."""
 
 
 async def refreshes(number: int, home: Path) -> None:
@@ -96,16 +49,7 @@ async def follow_ups(number: int, home: Path) -> None:
 
 
 async def rounds(number: int, home: Path) -> None:
-    def note(event: Event) -> None:
-        if event.type == "round":
-            ROUND_STARTS.append((time.perf_counter(), CLOCK.seconds))
-
-    ROUND_STARTS.clear()
-    limits = {"max_rounds": number, "max_tokens": 10**9, "max_seconds": 36_000}
-    resources = resources_from(Digging().model(), Endless(), home=home, **limits)
-    async with aclosing(resources):
-        result = await Driver(resources, note).start(RunRequest(QUESTION))
-    assert result.usage.searches == number, result
+    await dig(load_settings(home=home), number, stored=True)
 
 
 Work = Callable[[int, Path], Awaitable[None]]
@@ -116,14 +60,12 @@ CASES: dict[str, tuple[Work, int]] = {
 }
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(NamedTuple):
     kept: int
     """In the run store. An index is not counted."""
     written: int
     """All that the process wrote, with journals, checkpoints and any index."""
-    seconds: float
-    store_seconds: float
+    cpu: float
 
 
 def bytes_written() -> int:
@@ -133,48 +75,43 @@ def bytes_written() -> int:
 def cost_of(work: Work, number: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
-        written, started, stored = bytes_written(), time.perf_counter(), CLOCK.seconds
+        written, started = bytes_written(), time.process_time()
         asyncio.run(work(number, home))
-        seconds = time.perf_counter() - started
+        cpu = time.process_time() - started
         kept = sum(use.bytes for use in disk_use(home) if use.kind != "index")
-        return Cost(kept, bytes_written() - written, seconds, CLOCK.seconds - stored)
+        return Cost(kept, bytes_written() - written, cpu)
 
 
-def round_cost(number: int) -> str:
-    """The median of the nine rounds around it."""
-    near = list(pairwise(ROUND_STARTS[number - 5 : number + 5]))
-    whole, store = (1000 * statistics.median(b[n] - a[n] for a, b in near) for n in (0, 1))
-    return f"round {number}: {whole:.0f} ms, of which the store {store:.0f} ms"
+def compared(work: Work, few: int, repeats: int) -> tuple[list[float], list[float]]:
+    """Mean costs. Short runs stand on both sides of each long one, as the machine's speed drifts."""
+    cost_of(work, 2)  # Imports are no part of the work.
+    costs: dict[int, list[Cost]] = {few: [], 10 * few: []}
+    for number in [few, few, few, 10 * few] * repeats + [few] * 3:
+        costs[number].append(cost_of(work, number))
+    short, long = ([*map(statistics.mean, zip(*each, strict=True))] for each in costs.values())
+    return short, long
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--only", choices=CASES)
-    parser.add_argument("--repeats", type=int, default=3, help="the quickest is reported")
+    parser.add_argument("--repeats", type=int, choices=range(1, 11), default=2, metavar="N")
     given = parser.parse_args()
     Settings.model_config["env_file"] = None
     for name in [n for n in os.environ if n.startswith(("TREESEEKER_", "LANGSMITH_"))]:
         del os.environ[name]
-    CLOCK.watch(RunStore, "advance", "load", "first_and_last", "drop_checkpoints")
-    CLOCK.watch(LatestOnlySaver, "setup", "aput", "aput_writes", "aget_tuple")
 
-    rows, ratios = [["Work", "Kept", "Written", "Time", "Of it, the store", "The rest"]], []
+    rows, ratios = [["Work", "Kept", "Written", "CPU time"]], []
     for name in [given.only] if given.only else CASES:
         work, few = CASES[name]
-        cost_of(work, 2)  # Imports are no part of the work.
-        figures = []
-        for number in (few, 10 * few):
-            c = min((cost_of(work, number) for _ in range(given.repeats)), key=lambda c: c.seconds)
-            times = [c.seconds, c.store_seconds, c.seconds - c.store_seconds]
-            figures.append([c.kept, c.written, *times])
-            sizes = [f"{c.kept / 1e3:,.0f} kB", f"{c.written / 1e6:.1f} MB"]
-            rows.append([f"{number} {name}", *sizes, *(f"{seconds:.2f} s" for seconds in times)])
-        growth = [large / small for small, large in zip(*figures, strict=True)]
+        short, long = compared(work, few, given.repeats)
+        for number, (kept, written, cpu) in [(few, short), (10 * few, long)]:
+            sizes = [f"{kept / 1e3:,.0f} kB", f"{written / 1e6:.1f} MB"]
+            rows.append([f"{number} {name}", *sizes, f"{cpu:.2f} s"])
+        growth = [large / small for small, large in zip(short, long, strict=True)]
         rows.append(["Ratio", *(f"{ratio:.1f}" for ratio in growth)])
-        ratios += growth[:3]
+        ratios += growth
     print(markdown(rows))
-    if ROUND_STARTS:
-        print(*map(round_cost, (10, 100, 290)), sep="\n")
     return int(max(ratios) > MOST)
 
 

@@ -1,7 +1,8 @@
-"""Records made without a run, and a way into the store's file."""
+"""Ways to make, alter and compare what the run store holds."""
 
 import sqlite3
 from contextlib import closing
+from copy import deepcopy
 
 from tests.runs.commands import home
 from treeseeker.runs.record import FORMAT
@@ -23,3 +24,26 @@ def alter(statement, *values):
 
 def files():
     return {path: path.read_bytes() for path in home().rglob("*") if path.is_file()}
+
+
+def holds(now, then):
+    """Fields may have been added, and none lost or changed."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def in_todays_format(record):
+    """A record of format 1, with the changes that docs/runs.md lists and no others."""
+    record = deepcopy(record) | {"format": FORMAT}
+    run = record["run"]
+    del run["condensed"]
+    nodes = [node for goal in run["goals"].values() for node in goal["tree"].values()]
+    for step in nodes + run["decisions"]:
+        action = step.pop("action")
+        if action and action["tool"] in ("open", "find"):
+            action["tool"] = "read"
+        step["actions"] = [action] if action else []
+    return record

@@ -9,6 +9,7 @@ import pytest
 
 import treeseeker
 from tests.runs.commands import cli, home
+from tests.runs.stored import holds, in_todays_format
 from tests.scripted import Library, Page, Script
 from treeseeker.runs.store import RunStore
 
@@ -31,19 +32,10 @@ def stored(isolated):
             db.execute("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def holds(now, then):
-    """Fields may have been added, and none lost or changed."""
-    if isinstance(then, dict):
-        return all(key in now and holds(now[key], value) for key, value in then.items())
-    if isinstance(then, list):
-        return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
-
-
 @pytest.mark.parametrize("record", RECORDS, ids=lambda record: record["run"]["job"]["kind"])
 def test_each_kind_of_run_opens_whole_and_is_shown(record):
     id = record["run"]["id"]
-    assert holds(RunStore(home()).load(id).model_dump(mode="json"), record)
+    assert holds(RunStore(home()).load(id).model_dump(mode="json"), in_todays_format(record))
     assert holds(cli("show", id, "--json").json, record["result"])
     assert record["result"]["evidence"][0]["quote"] in cli("show", id, "--format", "html").out
 

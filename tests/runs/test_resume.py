@@ -82,7 +82,7 @@ def test_a_run_interrupted_while_indexing_resumes_by_the_id_it_printed(towns, mo
 
 
 def test_a_step_that_was_saved_but_not_yet_applied_is_not_done_again(towns, monkeypatch):
-    put, save = LatestOnlySaver.aput, RunStore.save
+    put, save = LatestOnlySaver.aput, RunStore.advance
 
     async def put_all_but_the_last(self, config, checkpoint, *rest):
         if "result" in checkpoint["channel_values"]:
@@ -91,14 +91,17 @@ def test_a_step_that_was_saved_but_not_yet_applied_is_not_done_again(towns, monk
 
     with monkeypatch.context() as patched:
         patched.setattr(LatestOnlySaver, "aput", put_all_but_the_last)
-        patched.setattr(RunStore, "save", lambda self, record: record.result or save(self, record))
+        patched.setattr(RunStore, "advance", lambda *given: given[-1]["result"] or save(*given))
         id = ask().id
+    assert statuses() == {id: "interrupted"}
     towns.calls.clear()
     assert is_right(resume(id).json)
     assert (towns.calls, statuses()) == ([], {id: "answered"})
 
 
-@pytest.mark.parametrize("checkpoint", ["missing", "damaged", "of another graph"])
+@pytest.mark.parametrize(
+    "checkpoint", ["missing", "damaged", "without its deltas", "of another graph"]
+)
 def test_with_no_usable_checkpoint_it_goes_on_from_its_record(
     towns, broken_off, checkpoint, monkeypatch
 ):
@@ -108,6 +111,9 @@ def test_with_no_usable_checkpoint_it_goes_on_from_its_record(
         path.unlink()
     elif checkpoint == "damaged":
         path.write_bytes(b"not a database" * 100)
+    elif checkpoint == "without its deltas":
+        with closing(sqlite3.connect(path)) as db, db:
+            db.execute("DELETE FROM deltas WHERE number < 9")
     else:
         monkeypatch.setattr(driver, "GRAPH_VERSION", "next")
     assert is_right(resume(id).json)

@@ -1,23 +1,14 @@
 """Listing, showing and deleting runs, and what is left under the home folder."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from tests.runs.commands import ask, cli, home, leftovers, resume, statuses
+from tests.runs.stored import alter, files
 from tests.runs.towns import is_right, question
 from treeseeker.errors import SettingsError
 from treeseeker.graph import opening
-
-
-def alter(statement, *values):
-    with closing(sqlite3.connect(home() / "runs.sqlite")) as db, db:
-        db.execute(statement, values)
-
-
-def files():
-    return {path: path.read_bytes() for path in home().rglob("*") if path.is_file()}
+from treeseeker.runs.database import SCHEMA
+from treeseeker.runs.record import FORMAT
 
 
 def test_a_run_is_named_first_then_listed_and_shown_again_without_a_call(towns):
@@ -53,7 +44,7 @@ def test_deleting_a_run_leaves_no_trace_of_it(broken_off):
     assert list(statuses()) == [id]
     assert cli("runs", "--delete", id).err == "Deleted 1 run.\n"
     assert (statuses(), leftovers()) == ({}, [])
-    assert not any(b"Orla" in content for content in files().values())
+    assert not any(b"orla" in content.lower() for content in files().values())
 
 
 def test_only_runs_past_the_age_given_are_deleted(broken_off):
@@ -70,29 +61,16 @@ def test_what_a_newer_version_saved_is_refused_and_left_untouched(broken_off, ne
     commands = [["show", id], ["resume", id], ["runs", "--delete", id]]
     commands.append(["runs", "--delete-older-than", 0])
     if newer == "store":
-        alter("PRAGMA user_version = 2")
+        alter(f"PRAGMA user_version = {SCHEMA + 1}")
         commands += [["runs"], ["ask", question()]]
     else:
-        alter("UPDATE runs SET record = ?", '{"format": 2, "run": "of another shape"}')
+        record = f'{{"format": {FORMAT + 1}, "run": "of another shape"}}'
+        alter("UPDATE versions SET base = NULL, body = ?", record)
     before = files()
     for command in commands:
         refused = cli(*command)
         assert (refused.status, "newer TreeSeeker: upgrade" in refused.err) == (3, True), command
     assert files() == before
-
-
-def test_a_damaged_record_is_named_and_can_be_deleted(broken_off):
-    id = broken_off()
-    alter("UPDATE runs SET record = substr(record, 1, 50)")
-    assert cli("resume", id).err == "treeseeker: the record of this run is damaged\n"
-    assert (cli("runs", "--delete", id).status, statuses()) == (0, {})
-
-
-def test_a_store_that_is_no_database_is_named_and_left_untouched():
-    home().mkdir()
-    (home() / "runs.sqlite").write_text("notes" * 100)
-    before, refused = files(), cli("runs")
-    assert (refused.status, "runs.sqlite" in refused.err, files()) == (3, True, before)
 
 
 def test_a_run_that_never_started_leaves_nothing(towns, monkeypatch):

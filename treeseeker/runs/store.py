@@ -12,7 +12,7 @@ from treeseeker.graph.channels import Json
 from treeseeker.runs.database import DamagedError, explained, reading, set_aside, writing
 from treeseeker.runs.deltas import difference
 from treeseeker.runs.listing import Lineage, ListedRun, Listing, RunPage
-from treeseeker.runs.record import Record, refuse_newer
+from treeseeker.runs.record import FORMAT, Record, refuse_newer
 from treeseeker.runs.versions import Versions
 
 MAX_PAGE = 1000
@@ -74,7 +74,7 @@ class RunStore:
             versions = Versions(db)
             saved = versions.read(versions.span(id)[1])
             refuse_newer(saved)
-            return Record.model_validate(saved)
+            return Record.model_validate(saved).model_copy(update={"format": FORMAT})
 
     def first_and_last(self, id: str) -> tuple[Json, Json]:
         """The versions of its record that `advance` goes on from."""
