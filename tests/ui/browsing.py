@@ -29,7 +29,7 @@ def drop(page, selector, **texts):
     transfer = page.evaluate_handle(
         """texts => {
           const transfer = new DataTransfer();
-          for (const [name, text] of Object.entries(texts)) transfer.items.add(new File([text], name));
+          for (const name in texts) transfer.items.add(new File([texts[name]], name));
           return transfer;
         }""",
         texts,

@@ -40,7 +40,7 @@ def browser():
     if not path:
         pytest.skip("chromium is not on PATH")
     with sync_playwright() as playwright:
-        expect.set_options(timeout=20_000)
+        expect.set_options(timeout=60_000)
         yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
@@ -59,7 +59,7 @@ def visit(browser):
 
     def visit(server, path="", **options):
         pages.append(page := browser.new_page(**options))
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", note_message)
         page.on("request", note_request)

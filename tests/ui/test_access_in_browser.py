@@ -73,7 +73,7 @@ def each_view(page, client, towns):
     choose_claim(page, "mayor").get_by_role("link", name="See page 2").click()
     expect(page.locator("#viewer img")).to_be_visible()
     yield "page of a PDF"
-    press(page, "Close")
+    page.keyboard.press("Escape")
     yield "claim"
     press(page, "This is wrong: E2")
     yield "correction"
@@ -113,10 +113,9 @@ def test_on_a_phone_the_quotes_leave_the_tapped_claim_in_view_and_close(client, 
     claim.evaluate("element => element.scrollIntoView({block: 'end'})")
     claim.tap()
     expect(page.locator("#quotes mark:visible")).to_have_count(1)
-    page.wait_for_timeout(1000)  # The page may scroll smoothly.
     tapped, sheet = claim.bounding_box(), page.locator("#quotes").bounding_box()
     assert tapped["y"] >= 0 and tapped["y"] + tapped["height"] <= sheet["y"] + 1
-    page.locator("#all").tap()
+    page.locator("#quotes").get_by_role("button", name="Close").tap()
     expect(page.locator("#quotes mark:visible")).to_have_count(3)
 
 

@@ -45,8 +45,6 @@ def test_a_total_shows_its_rows_and_what_was_covered(client, towns, visit):
     page = visit(client, client.ask("How many?", dropped(**files, **{"x.pdf": "%PDF-1.4"})))
     expect(page.locator("header")).to_contain_text("Of 6 documents: 5 scanned, 1 unreadable")
     page.locator("#claims li").click()
-    if page.locator("#quotes details:not([open])").count():
-        page.locator("#quotes summary").click()
     for name in ("p0.txt", "p1.txt"):
         expect(page.locator("#quotes details").get_by_text(name)).to_be_visible()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from treeseeker.report import links, phrases
+from treeseeker.report import links, phrases, steps
 from treeseeker.report.board import Board
 from treeseeker.state.facts import Source
 from treeseeker.state.goals import AS_ASKED
@@ -14,15 +14,7 @@ from treeseeker.state.usage import Usage
 from treeseeker.ui.plans import spoken
 
 _LINES_SHOWN = 40
-_STATUSES = {
-    "waiting": "waiting",
-    "open": "looking",
-    "reopened": "looking again",
-    "resolved": "done",
-    "exhausted": "no answer",
-    "delegated": "split up",
-    "withdrawn": "withdrawn",
-}
+_LEFT_OUT = ("dormant", "shelved", "earlier")
 
 
 @dataclass(frozen=True)
@@ -58,10 +50,10 @@ def progress_of(id: str, events: Sequence[Event], spent: Usage) -> Progress:
             "" if card.id == AS_ASKED else card.id[1:],
             spoken(card.now.question),
             card.now.status,
-            card.outcome(card.now) or _STATUSES[card.now.status],
+            card.outcome(card.now) or steps.status(card.now.status),
         )
         for card in board.in_order()
-        if card.now.question and card.now.status in _STATUSES
+        if card.now.question and card.now.status not in _LEFT_OUT
     ]
     own = [event for event in events if event.run_id == id]
     lines = [line for event in own for line in _told(event)]
@@ -135,7 +127,7 @@ def _action(action: Action) -> str:
         case "search":
             return f"searching for “{action.text}”"
         case "read":
-            return f"reading {links.short_place(action.uri or action.text)}"
+            return f"reading {links.short_place(action.uri) or 'a document'}"
         case "query":
             return "calculating from your tables"
         case _:

@@ -61,9 +61,7 @@ def _of_table(space: Workspace, table: StoredTable) -> Entry:
     status = "running" if space.tasks.is_running(table.id) else "interrupted"
     size = f"A table of {counted(len(table.rows), 'document')}"
     title = " ".join(table.columns)
-    return Entry(
-        f"tables/{table.id}", title, size, "answered" if is_done else status, table.started
-    )
+    return Entry(f"tables/{table.id}", title, size, "done" if is_done else status, table.started)
 
 
 def _matches(table: StoredTable, search: str) -> bool:
