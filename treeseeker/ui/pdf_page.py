@@ -19,6 +19,8 @@ _MARKER = (253, 229, 130)
 _MARGIN = 150
 """Pixels above and below the quote, in a detail."""
 _CONTEXT = 30
+_TELLING = 12
+"""So many letters and digits are unlikely to be another row's too."""
 
 Box = tuple[int, int, int, int]
 
@@ -100,10 +102,9 @@ def spans_of(quote: Quote, page: str) -> list[tuple[int, int]]:
 def _row(line: str, letters: str) -> tuple[int, int] | None:
     """A row is quoted as `Name: value | Name: value`, and the page has the names elsewhere."""
     cells = [_letters(cell.split(": ", 1)[-1]) for cell in line.split(" | ")]
-    values = "".join(cells)
-    if values not in letters and len(cells) > 2 and cells[0] in letters:
-        # A first cell that spans several rows stands in only one of them.
-        values = rest if letters.count(rest := "".join(cells[1:])) == 1 else values
+    values, rest = "".join(cells), "".join(cells[1:])
+    if values not in letters and cells[0] in letters and len(rest) >= _TELLING:
+        values = rest  # A first cell that spans several rows stands in only one of them.
     start = letters.find(values)
     return (start, start + len(values) - 1) if values and start >= 0 else None
 

@@ -59,13 +59,3 @@ addEventListener(
   },
   true,
 );
-
-// A scan, or a file that has changed, has no marked lines to show.
-for (const picture of document.querySelectorAll(".detail img")) {
-  const drop = () => {
-    picture.nextElementSibling.textContent = "See the page";
-    picture.remove();
-  };
-  if (picture.complete && !picture.naturalWidth) drop();
-  else picture.addEventListener("error", drop);
-}
