@@ -80,7 +80,7 @@ class Adapters:
             if options.max_cost and not resources.model.priced:
                 raise SettingsError(f"max_cost: the price of {resources.model.name} is unknown")
             start = self._start or opening.start_in(state, resources.settings, options)
-            run = Run.model_validate(start.run.model_dump())  # Quicker than a deep copy.
+            run = start.run
             run.log(
                 "start",
                 question=run.question,

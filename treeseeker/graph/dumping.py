@@ -1,5 +1,6 @@
 """A run as JSON after each node, at a cost that follows what the node changed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from treeseeker.graph.channels import Json
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Run
 
+_PLAIN = {str, int, float, bool, type(None)}
 _GROWING: dict[type[BaseModel], set[str]] = {
     Run: {"goals", "facts", "evidence", "revisions", "disputes"},
     Goal: {"tree"},
@@ -65,17 +67,23 @@ def _dumped(model: BaseModel, growing: set[str]) -> _Dump:
     if growing:
         json = {name: json.get(name) for name in vars(model) if name in json or name in growing}
     containers: list[Any] = [vars(model)]
-    _gather([value for name, value in vars(model).items() if name not in growing], containers)
+    _gather((value for name, value in vars(model).items() if name not in growing), containers)
     return _Dump(model, json, containers, [container.copy() for container in containers])
 
 
-def _gather(values: Any, containers: list[Any]) -> None:
+def _gather(values: Iterable[Any], containers: list[Any]) -> None:
     for value in values:
-        if isinstance(value, str | int | float | None):
+        if type(value) in _PLAIN:
             continue
-        if isinstance(value, BaseModel):
-            value = vars(value)
-        if isinstance(value, dict | list | set):
+        if isinstance(value, list):
             containers.append(value)
-        if isinstance(value, dict | list | tuple):
-            _gather(value.values() if isinstance(value, dict) else value, containers)
+            if value:
+                _gather(value, containers)
+        elif isinstance(value, tuple):
+            _gather(value, containers)
+        elif isinstance(value, set):
+            containers.append(value)
+        elif isinstance(value, (dict, BaseModel)):
+            items = value if isinstance(value, dict) else vars(value)
+            containers.append(items)
+            _gather(items.values(), containers)

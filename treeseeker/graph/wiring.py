@@ -46,7 +46,7 @@ _VERSION = version("treeseeker")
 def wire(
     resources: Resources, checkpointer: Checkpointer = None, start: Start | None = None
 ) -> Graph:
-    """With a `start`, the graph serves that one run, whatever its input, and trusts its budget."""
+    """With a `start`, the graph takes over that one run, whatever its input, budget and all."""
     fit = Adapters(resources, start)
 
     branch = StateGraph(BranchState, output_schema=Observations)

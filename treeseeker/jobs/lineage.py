@@ -16,7 +16,7 @@ _INHERITED = {
 
 
 def _child(parent: Run, fresh: Run, also: set[str]) -> Run:
-    parent = Run.model_validate(parent.model_dump())  # Quicker than a deep copy.
+    parent = parent.copied()
     taken = {name: getattr(parent, name) for name in _INHERITED | also}
     run = fresh.model_copy(update=taken)
     run.barred = unique(run.barred + fresh.barred)

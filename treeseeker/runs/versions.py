@@ -5,6 +5,7 @@ A run's first version is based on its parent's last, and each later one on the o
 
 import sqlite3
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -22,6 +23,17 @@ SELECT line.base, CAST(body AS BLOB) FROM line JOIN versions USING (number) ORDE
 """
 
 
+def _replayed(bodies: tuple[bytes, ...]) -> Any:
+    value, *deltas = map(from_json, bodies)
+    for delta in deltas:
+        value = applied(value, delta)
+    return value
+
+
+_replayed_base = lru_cache(maxsize=1)(_replayed)
+"""A child is compared with its parent when it starts, and again when it ends."""
+
+
 class Versions:
     """For use within one transaction."""
 
@@ -37,13 +49,13 @@ class Versions:
 
     def read(self, number: int | None) -> Any:
         """Raises ValueError if it, or one that it is based on, is damaged."""
+        return _replayed(self._bodies(number))
+
+    def _bodies(self, number: int | None) -> tuple[bytes, ...]:
         rows = self._db.execute(_ANCESTRY, (number,)).fetchall()
         if not rows or rows[0][0] is not None:
             raise ValueError("a version is missing")
-        value, *deltas = (from_json(body) for _, body in rows)
-        for delta in deltas:
-            value = applied(value, delta)
-        return value
+        return tuple(body for _, body in rows)
 
     def add(self, run: str, value: Any, base: int | None) -> None:
         self._insert(run, *self._against(base, value))
@@ -70,7 +82,8 @@ class Versions:
 
     def _against(self, base: int | None, value: Any) -> tuple[int | None, str]:
         try:
-            return base, to_json(difference(self.read(base), value, identical)).decode()
+            old = _replayed_base(self._bodies(base))
+            return base, to_json(difference(old, value, identical)).decode()
         except ValueError:  # There is no base, or a damaged one, so the value is kept whole.
             return None, to_json(value).decode()
 

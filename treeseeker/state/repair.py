@@ -17,7 +17,7 @@ from treeseeker.text.words import unique, within
 
 def repair(run: Run, corrections: Sequence[Correction]) -> Run:
     """The run with these corrections carried out, in dependency order."""
-    run = run.model_copy(deep=True)
+    run = run.copied()
     depth = {fact: place for place, fact in enumerate(_standing(run)[1])}
     due = sorted((c for c in corrections if c.old in depth), key=lambda c: depth[c.old])
     # Every correction moves first, so that one repair cannot withdraw another's.
