@@ -83,7 +83,7 @@ def cost_of(work: Work, number: int) -> Cost:
 
 
 def compared(work: Work, few: int, repeats: int) -> tuple[list[float], list[float]]:
-    """Mean costs. Short runs stand on both sides of each long one, as the machine's speed drifts."""
+    """Mean costs. Short runs go before and after each long one, as a machine's speed drifts."""
     cost_of(work, 2)  # Imports are no part of the work.
     costs: dict[int, list[Cost]] = {few: [], 10 * few: []}
     for number in [few, few, few, 10 * few] * repeats + [few] * 3:

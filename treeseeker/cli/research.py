@@ -119,19 +119,19 @@ def _write(result: Result, path: Path) -> None:
     print(f"Wrote {one_line(str(path))}", file=sys.stderr)
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, content: bytes) -> None:
     """An earlier file stays as it is until the new one is whole."""
     target = Path(os.path.realpath(path))
     if path.exists() and not (path.is_file() and os.access(target.parent, os.W_OK)):
         # A pipe, or a file in a read-only folder, cannot be swapped for another.
-        path.write_bytes(data)
+        path.write_bytes(content)
         return
     draft = target.with_name(f".treeseeker-{secrets.token_hex(4)}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(data)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())  # Some file systems report a full disk only here.
         draft.replace(target)
