@@ -100,6 +100,7 @@ def test_a_distrusted_file_takes_down_what_rested_on_it(client, visit):
     choose_claim(page, "mayor").get_by_role("button", name="Distrust the source").click()
     press(page, "Distrust it")
     expect(page.locator("#fell del")).to_have_text([MAYOR, "The birthplace of Bo Lind is Kalmar."])
+    expect(page.locator(".turn")).to_have_text("The answer was Kalmar, and now there is none.")
     expect(page.locator("#line [aria-current]")).to_contain_text("Distrusted council.pdf")
 
 

@@ -9,8 +9,8 @@ from treeseeker.state.facts import Fact
 
 @dataclass(frozen=True)
 class Comparison:
-    before: str
-    after: str
+    before: str | None
+    after: str | None
     fell: list[Fact]
     stayed: list[Fact]
     new: list[Fact]
@@ -44,8 +44,8 @@ def compared(parent: Record, child: Record) -> Comparison | None:
     before, after = _shown(parent), _shown(child)
     facts = child.run.facts.values()
     return Comparison(
-        phrases.headline(parent.result),
-        phrases.headline(child.result),
+        parent.result.answer,
+        child.result.answer,
         fell=[f for f in facts if f.id in was_active and f.status != "active"],
         stayed=[f for f in facts if f.id in before and f.status == "active"],
         new=[f for f in facts if f.id in after - before],
