@@ -26,6 +26,7 @@ def choose_claim(page, words):
 
 
 def drop(page, selector, **texts):
+    page.wait_for_load_state()
     transfer = page.evaluate_handle(
         """texts => {
           const transfer = new DataTransfer();
