@@ -116,7 +116,10 @@ def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
             yield f"From {origin}:"
         line = f"«{quote.text}»"
         if len(facts) <= _MOST_WITH_CONTEXT and not contains(quote.labelled, fact.entity):
-            line = f"{quote.before[-_CONTEXT:]}{line}{quote.after[:_CONTEXT]}"
+            before = quote.before
+            if len(before) > _CONTEXT:
+                before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
+            line = f"{before}{line} {clip(quote.after, _CONTEXT)}"
         if not fact.is_extract and fact.statement != quote.text:
             line += f" [{fact}]"
         same_page = [other.text for other in item.further]
