@@ -189,3 +189,40 @@ async def test_a_near_name_is_not_verified_though_the_model_passes_it(planted):
     result = (await research(script, Library(page), QUESTION)).result
     assert [claim.verified for claim in result.claims] == [True, False]
     assert len(script.prompts("write")) == 2
+
+
+CREW = ["Anna", "Boris", "Carla", "Dmitri", "Edith"]
+
+
+@pytest.mark.parametrize(
+    ("said", "claimed", "kept"), [(["Zorro", *CREW], CREW, CREW), (CREW[:2], CREW[:2], CREW[:2])]
+)
+async def test_a_writer_that_adds_or_drops_a_member_leaves_the_list_partial(said, claimed, kept):
+    claims = [claim(f"The crew of Skua is {name}.", n) for n, name in enumerate(claimed, 1)]
+    reply = written(", ".join(said), *claims)
+    script = Script(goal("What is the crew of Skua?", "list"), write=reply)
+    page = Page("Skua", " ".join(f"The crew of Skua is {name}." for name in CREW))
+    result = (await research(script, Library(page))).result
+    assert (result.status, result.answer, len(result.warnings)) == ("partial", ", ".join(kept), 1)
+
+
+async def test_a_wrong_figure_that_opens_the_answer_is_caught():
+    text = "The loss of Skua is 12 sailors in the storm."
+    reply = written("97 sailors in the storm", claim(text, 1))
+    script = Script(goal("What is the loss of Skua?"), write=reply)
+    assert (await research(script, Library(Page("Skua", text)))).result.answer is None
+
+
+@pytest.mark.parametrize(
+    ("operation", "operands"),
+    [
+        ("sum", [{"label": "Tern", "value": "4", "read_as": "40"}]),
+        ("count", [{"label": "Tern", "value": "4"}] * 2),
+    ],
+)
+async def test_an_altered_or_repeated_operand_gives_no_answer(operation, operands):
+    computed = answer("", 1, computed={"operation": operation, "operands": operands})
+    reply = extraction([fact(1, "Tern", "fare", "4")], [computed])
+    script = Script(goal("What is the fare of Tern?"), extract=reply)
+    finished = await research(script, Library(Page("Tern", "The fare of Tern is 4.")))
+    assert finished.run.goals["G1"].answers == []

@@ -1,25 +1,12 @@
 """Questions about a whole collection: counts, sums and sweeps, with proof of what they covered."""
 
-import re
-
 import pytest
 
 from tests.jobs.reading import evidence_id
-from tests.scripted import Script, answer, extraction, fact, goal, sentences
+from tests.jobs.sweeping import EACH, judge, result_of
+from tests.scripted import Script, extraction, fact, goal, sentences
 
 REJECTED = {"tool": "scan", "pattern": "^Status: rejected", "limit": 0}
-
-
-def result_of(column):
-    """Answers with a column of the first line of a result."""
-
-    def read(prompt):
-        for number, text in sentences(prompt):
-            if cell := re.search(rf"{column}: (\S+)", text):
-                return extraction([fact(number, "All", column, cell[1])], [answer(cell[1], 1)])
-        return extraction()
-
-    return read
 
 
 @pytest.fixture
@@ -155,22 +142,18 @@ def test_the_model_gets_the_reason_for_a_refusal_and_goes_on(proposals, refused)
 
 @pytest.fixture
 def sweep(office):
-    def judge(prompt):
-        said = [(n, *text.rstrip(".").split(" is ")) for n, text in sentences(prompt)]
-        facts = [
-            fact(n, name, "urgent", "yes" if how == "urgent" else "no") for n, name, how in said
-        ]
-        members = [answer(f["entity"], n) for n, f in enumerate(facts, 1) if f["value"] == "yes"]
-        for member in members:
+    def doubting(prompt):
+        reply = judge(prompt)
+        for member in reply["goals"][0]["answers"]:
             member["assumes"] = "It means today." if member["value"] == "Memo20" else None
-        return extraction(facts, members, done=True)
+        return reply
 
     office.write(
         **{f"m{n}": f"Memo{n} is {'urgent' if n % 20 == 0 else 'calm'}." for n in range(45)}
     )
-    each = {"tool": "each", "question": "Is it urgent?", "find": "urgent", "having": ["memo"]}
+    each = EACH | {"having": ["memo"]}
     office.script = Script(
-        goal("Which are urgent?", "list", actions=[each]), extract=judge, write=""
+        goal("Which are urgent?", "list", actions=[each]), extract=doubting, write=""
     )
     return office
 

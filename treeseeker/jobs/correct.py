@@ -1,13 +1,12 @@
 """A user's word against a fact or a source, turned into corrections for the one repair function."""
 
 import re
-from collections.abc import Sequence
 
 from treeseeker.nodes.treemem.findings import add_finding
 from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.facts import USER, Assertion, BoundEvidence, Correction, Fact, Quote, Source
 from treeseeker.state.jobs import JobRules
-from treeseeker.state.repair import look_again
+from treeseeker.state.repair import retract
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Excerpt, Finding
 from treeseeker.text.dates import calendar_date
@@ -90,38 +89,6 @@ def from_source(run: Run, bar: str) -> list[BoundEvidence]:
 def distrust(run: Run, bar: str) -> list[Correction]:
     run.barred = unique([*run.barred, bar])
     return retract(run, from_source(run, bar), "You distrust its source.")
-
-
-def retract(run: Run, lost: Sequence[BoundEvidence], reason: str) -> list[Correction]:
-    """Take quotes away. A fact that has others stands on those; the rest are due for repair."""
-    ids = {evidence.id for evidence in lost}
-    corrections = []
-    for fact in unique(evidence.fact for evidence in lost):
-        left = [e.id for e in run.evidence_for(fact) if e.id not in ids]
-        if not left:
-            corrections.append(Correction(old=fact, new=None, reason=reason, cause="source"))
-            continue
-        gone = ids & set(run.facts[fact].evidence)
-        for _, node in run.nodes():
-            # What is left may have been found by a challenge, which itself rests on the fact.
-            if gone & set(node.evidence):
-                node.take_over(gone, [id for id in left if id not in node.evidence])
-        for id in gone:
-            run.evidence[id].status = "withdrawn"
-        _reopen_aimed(run, fact)
-    return corrections
-
-
-def _reopen_aimed(run: Run, fact: str) -> None:
-    """A goal that aims at some sources is not answered by what only others still say."""
-    for goal in run.goals.values():
-        stale = [answer for answer in goal.answers if fact in answer.facts]
-        if stale and not any(goal.admits(e.quote.source) for e in run.evidence_for(fact)):
-            goal.answers = [answer for answer in goal.answers if answer not in stale]
-            goal.status, goal.stalls = "open" if goal.in_plan else goal.status, 0
-            look_again(
-                goal, {n.id for n in goal.tree.values() if run.facts[fact] in run.held_by([n])}
-            )
 
 
 def value_in(statement: str, old: Assertion) -> str | None:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from treeseeker.errors import GoneError, ReadError, SearchError
-from treeseeker.jobs import correct, refresh
+from treeseeker.jobs import refresh
 from treeseeker.nodes.answer.challenge import challenge_of
 from treeseeker.nodes.deps import Deps, metered
 from treeseeker.nodes.retree.extract import read_alone
@@ -16,6 +16,7 @@ from treeseeker.nodes.treemem.findings import add_finding
 from treeseeker.nodes.treesearch.step import StepView, step_view
 from treeseeker.state.facts import COMPUTED, USER, BoundEvidence, Correction, Fact, Quote
 from treeseeker.state.jobs import Change
+from treeseeker.state.repair import retract
 from treeseeker.state.run import Run
 from treeseeker.state.steps import Finding
 from treeseeker.text.sentences import split_sentences
@@ -53,7 +54,7 @@ async def reread(run: Run, deps: Deps) -> list[Correction]:
         if evidence.fact not in relied:
             # The result does not change with it, but a later question could build on it.
             if _is_outdated(run, evidence, now):
-                corrections += correct.retract(run, [evidence], "Its source no longer says so.")
+                corrections += retract(run, [evidence], "Its source no longer says so.")
         elif isinstance(now, GoneError):
             corrections += _lose(run, evidence, None, "Its source is gone.", deps)
         elif isinstance(now, Exception):
@@ -177,7 +178,7 @@ def _lose(
     elif new != old.id:
         text = f"{old.statement} → {run.facts[new].statement}"
         run.note(Change(kind="changed", text=text, uri=uri, evidence=ids))
-    corrections = correct.retract(run, [evidence], reason)
+    corrections = retract(run, [evidence], reason)
     return [correction.model_copy(update={"new": new}) for correction in corrections]
 
 

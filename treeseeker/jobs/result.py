@@ -4,7 +4,7 @@ from treeseeker.nodes.deps import Job
 from treeseeker.report.phrases import place
 from treeseeker.report.result import Result
 from treeseeker.report.schema import Claim, Coverage, Dispute, Evidence, Revision, Unresolved
-from treeseeker.state import plan, trees
+from treeseeker.state import coverage, plan, trees
 from treeseeker.state.blocklist import is_blocked
 from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import AS_ASKED
@@ -53,13 +53,12 @@ def _coverage(run: Run) -> Coverage | None:
         return None
     steps = [trees.taken(goal.tree) for goal in plan.current(run)]
     reach = [node.reach for nodes in steps for node in nodes]
-    last_sweeps = ([n for n in nodes if n.reach.scanned][-1:] for nodes in steps)
     return Coverage(
         documents=run.collection.documents + run.collection.unreadable,
         scanned=max((own.scanned for own in reach), default=0),
         read=len({uri for own in reach for uri in own.shown}),
         unreadable=run.collection.unreadable,
-        not_reached=sum(n.reach.not_reached for nodes in last_sweeps for n in nodes if n.has_more),
+        not_reached=sum(coverage.not_reached(run, goal) for goal in plan.current(run)),
     )
 
 

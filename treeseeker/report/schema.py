@@ -128,7 +128,7 @@ class Coverage(BaseModel):
     """Shown to the model, whole or in part."""
     unreadable: int
     not_reached: int
-    """Owed a verdict when the run stopped."""
+    """Documents, matches or rows that a list or a count still lacks."""
 
 
 class ResultData(BaseModel):

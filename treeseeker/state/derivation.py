@@ -31,6 +31,8 @@ Operation = Literal[
     "years_between",
     "days_between",
 ]
+_SCALES = (0.01, 1, 1e3, 1e6, 1e9)
+"""A table's header may say "per cent" or "in thousands"."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,18 @@ class Operand:
     def used(self) -> str:
         return self.read_as or self.value
 
+    @property
+    def is_faithful(self) -> bool:
+        """False where code can tell that `read_as` is another date or figure."""
+        if not self.read_as or compatible(self.value, self.read_as):
+            return True
+        if calendar_date(self.value) and calendar_date(self.read_as):
+            return False
+        written, read = amount(self.value), amount(self.read_as)
+        if not (written and read) or (written.unit and written.unit != read.unit):
+            return True  # Words, or a conversion, which the derivation shows.
+        return any(math.isclose(written.value * scale, read.value) for scale in _SCALES)
+
     def __str__(self) -> str:
         value = f"{self.value}, read as {self.read_as}" if self.read_as else self.value
         return value if same_words(self.label, self.value) else f"{self.label}: {value}"
@@ -58,7 +72,7 @@ class Formula:
     def result(self) -> str | None:
         """None where the operands do not fit the operation, or do not decide it."""
         fewest = 0 if self.operation == "count" else 1 if self.operation in _ON_ANY_NUMBER else 2
-        if len(self.operands) < fewest:
+        if len(self.operands) < fewest or not all(o.is_faithful for o in self.operands):
             return None
         try:
             return _OPERATIONS[self.operation](self.operands)

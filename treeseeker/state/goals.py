@@ -91,6 +91,8 @@ class Answer(BaseModel):
     """What keeps it from being a whole answer."""
     assumption: str = ""
     """What must be assumed, where its facts only make it likely."""
+    other_support: list[list[str]] = []
+    """Other facts that give the same member of a list. It stands as long as one set does."""
 
     @property
     def is_none(self) -> bool:

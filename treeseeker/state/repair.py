@@ -7,7 +7,7 @@ independent work also found survives, and one that only supports itself does not
 
 from collections.abc import Sequence
 
-from treeseeker.state.facts import Correction, Fact, FactRevision, Standing
+from treeseeker.state.facts import BoundEvidence, Correction, Fact, FactRevision, Standing
 from treeseeker.state.goals import Answer, Goal
 from treeseeker.state.run import Run
 from treeseeker.state.trees import Node, descendants
@@ -30,6 +30,38 @@ def repair(run: Run, corrections: Sequence[Correction]) -> Run:
         if run.stands([correction.old]):
             _carry_out(run, correction)
     return run
+
+
+def retract(run: Run, lost: Sequence[BoundEvidence], reason: str) -> list[Correction]:
+    """Take quotes away. A fact that has others stands on those; the rest are due for repair."""
+    ids = {evidence.id for evidence in lost}
+    corrections = []
+    for fact in unique(evidence.fact for evidence in lost):
+        left = [e.id for e in run.evidence_for(fact) if e.id not in ids]
+        if not left:
+            corrections.append(Correction(old=fact, new=None, reason=reason, cause="source"))
+            continue
+        gone = ids & set(run.facts[fact].evidence)
+        for _, node in run.nodes():
+            # What is left may have been found by a challenge, which itself rests on the fact.
+            if gone & set(node.evidence):
+                node.take_over(gone, [id for id in left if id not in node.evidence])
+        for id in gone:
+            run.evidence[id].status = "withdrawn"
+        _reopen_aimed(run, fact)
+    return corrections
+
+
+def _reopen_aimed(run: Run, fact: str) -> None:
+    """A goal that aims at some sources is not answered by what only others still say."""
+    for goal in run.goals.values():
+        stale = [answer for answer in goal.answers if fact in answer.facts]
+        if stale and not any(goal.admits(e.quote.source) for e in run.evidence_for(fact)):
+            goal.answers = [answer for answer in goal.answers if answer not in stale]
+            goal.status, goal.stalls = "open" if goal.in_plan else goal.status, 0
+            look_again(
+                goal, {n.id for n in goal.tree.values() if run.facts[fact] in run.held_by([n])}
+            )
 
 
 def _holders(run: Run, fact: str) -> list[Node]:
@@ -148,6 +180,8 @@ def _reconsider(run: Run, goal: Goal, old: Fact, revision: FactRevision) -> None
     before, proposed = goal.status, goal.proposals
     new = run.facts[old.replaced_by] if old.replaced_by else None
     corrected = substituted(run, goal, old, new) if new else []
+    for answer in goal.answers:
+        answer.facts = next(filter(run.stands, [answer.facts, *answer.other_support]), answer.facts)
     lost = any(not run.stands(answer.facts) for answer in goal.answers)
     if goal.kind == "list" and any(
         set(a.facts) & set(revision.withdrawn_facts) for a in goal.answers

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from treeseeker.state import plan
+from treeseeker.state import coverage, plan
 from treeseeker.state.derivation import Formula, Operand
 from treeseeker.state.goals import AS_ASKED, Answer, Goal, hypotheses
 from treeseeker.state.jobs import JobRules, Length
@@ -73,8 +73,11 @@ def _accept(run: Run, goal: Goal) -> None:
     if accepted and goal.kind != "list":  # A later reading knows better than an unconfirmed one.
         goal.answers = [answer for answer in goal.answers if goal.may_lack not in answer.unknowns]
     for proposal in accepted:
-        if not any(_is_same(goal, answer, proposal) for answer in goal.answers):
+        same = next((answer for answer in goal.answers if _is_same(goal, answer, proposal)), None)
+        if same is None:
             goal.answers.append(proposal)
+        elif goal.kind == "list" and proposal.facts not in [same.facts, *same.other_support]:
+            same.other_support.append(proposal.facts)
     if goal.kind == "list":
         goal.answers = [answer for answer in goal.answers if not answer.is_none] or goal.answers
     if goal.status == "open" and (accepted or goal.is_done):
@@ -179,7 +182,7 @@ def give_up(run: Run, goal: Goal) -> None:
 
 def close(run: Run, goal: Goal) -> None:
     goal.status = "resolved" if goal.answers else "exhausted"
-    unknowns = (goal.case.unknowns if goal.case else []) + _not_covered(run, goal)
+    unknowns = (goal.case.unknowns if goal.case else []) + coverage.gaps(run, goal)
     for answer in goal.answers:
         answer.unknowns = unique(answer.unknowns + unknowns)
     values = [answer.value for answer in goal.answers]
@@ -221,17 +224,3 @@ def bears_out(text: str, value: str) -> bool:
     return states(text, value) or (
         bool(words) and words <= set(tokens(text)) and numbers_occur(value, text)
     )
-
-
-def _not_covered(run: Run, goal: Goal) -> list[str]:
-    """ "All" and "none" are said only where the sweep behind them left nothing out."""
-    sweeps = [node.reach for node in taken(goal.tree) if node.reach.scanned]
-    cited = (e for answer in goal.answers for id in answer.facts for e in run.evidence_for(id))
-    if not sweeps or not (goal.kind == "list" or any(e.quote.computation for e in cited)):
-        return []
-    last = sweeps[-1]
-    gaps = {
-        "files could not be read": last.unreadable,
-        "matches were not read": last.not_reached * (goal.kind == "list"),
-    }
-    return [f"{count} of the {gap}: {goal.asked}" for gap, count in gaps.items() if count]

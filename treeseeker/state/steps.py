@@ -138,6 +138,10 @@ class Observation(BaseModel):
     reach: Reach = Field(default_factory=Reach)
     computed: dict[str, Quote] = {}
     """The whole of each result that was computed, by its address."""
+    refused: dict[str, str] = {}
+    """The same for those that could not be computed, with the reason."""
+    selected: dict[str, list[str]] = {}
+    """By request that has conditions: all the documents that meet them now."""
     remarks: list[str] = []
     """For the user."""
     error: str = ""

@@ -72,8 +72,15 @@ class Reach(BaseModel):
     """The documents of which the model was shown some part."""
     scanned: int = 0
     unreadable: int = 0
-    not_reached: int = 0
-    """Matching documents or lines that the model was not shown, or gave no verdict on."""
+    left: dict[str, int] = {}
+    """By request, whatever its page: the matches, rows or documents that are still to be read."""
+    members: dict[str, list[str]] = {}
+    """By request that has conditions: the documents that met them, and were shown."""
+
+    def add(self, other: "Reach") -> None:
+        self.scanned = max(self.scanned, other.scanned)
+        self.unreadable = max(self.unreadable, other.unreadable)
+        self.left, self.members = self.left | other.left, self.members | other.members
 
 
 class Lead(BaseModel):

@@ -22,7 +22,7 @@ from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import GoalSpec, Kind, literal
 from treeseeker.state.run import Run
 from treeseeker.state.usage import Meter
-from treeseeker.state.views import SupportedFact, assumed, origin_of
+from treeseeker.state.views import SupportedFact, assumed, listed, origin_of
 from treeseeker.text.names import ungrounded
 from treeseeker.text.words import clip, contains, tokens, unique
 
@@ -99,7 +99,21 @@ async def ask_for_draft(model: Model, view: AnswerContext, meter: Meter) -> Draf
     if unseen := sum(item.fact.id in needed for item in view.facts[count:]):
         meter.warnings.append(f"{unseen} of the facts found did not fit the writer's context.")
         draft.is_whole = False
+    elif omitted := _omitted(draft, view):
+        meter.warnings.append(f"Found, but left out by the writer: {listed(omitted, 300)}")
+        draft.is_whole = False
     return draft
+
+
+def _omitted(draft: Draft, view: AnswerContext) -> list[str]:
+    """The members of a list that the answer does not name, and whose facts no claim cites."""
+    cited = {id for claim in draft.claims for id in claim.facts}
+    return [
+        member.value
+        for goal, member in view.final
+        if goal.kind == "list" and draft.answer and not draft.missing and not member.is_none
+        if not contains(draft.answer, member.value) and not cited.issuperset(member.facts)
+    ]
 
 
 def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:

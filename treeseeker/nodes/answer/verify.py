@@ -160,8 +160,10 @@ def _selection(run: Run, fact: str) -> str:
 def is_supported(answer: str, claims: list[Cited]) -> bool:
     """Whether the quotes of verified claims hold every name and number of the answer."""
     source = "\n".join(cited.quoted for cited in claims if cited.claim.verified)
-    is_a_sentence = len(tokens(answer)) > 4 or tokens(answer)[:1] in (("yes",), ("no",), ("none",))
-    words = answer.partition(" ")[2] if is_a_sentence else answer
+    first, _, rest = answer.partition(" ")
+    # Any word may open a sentence, but a figure or the first of a list is no mere opening.
+    is_opening = len(tokens(answer)) > 4 and first.isalpha()
+    words = rest if is_opening or tokens(answer)[:1] in (("yes",), ("no",), ("none",)) else answer
     return bool(source) and (
         states(source, answer) or is_grounded(words, source, is_sentence=False)
     )
@@ -178,12 +180,11 @@ def faithful(translation: str | None, original: str | None) -> str | None:
 def _checked(run: Run, draft: Draft, claims: list[Cited], *, answer_follows: bool) -> Draft:
     """The draft as it may be shown: with no answer that its verified claims do not bear out."""
     answer, is_whole = draft.answer, draft.is_whole
-    if answer and draft.is_list and not is_supported(answer, claims):
+    if answer and draft.is_list:
         kept = [member for member in answer.split(", ") if is_supported(member, claims)]
-        if kept:
-            lost = answer.count(", ") + 1 - len(kept)
+        if (lost := answer.count(", ") + 1 - len(kept)) and kept:
             run.warn(f"{lost} of the members are left out, because their claims were not verified.")
-        answer, is_whole = ", ".join(kept), False
+        answer, is_whole = ", ".join(kept), is_whole and not lost
     if not (answer and answer_follows and is_supported(answer, claims)):
         answer = None
     for cited in claims:

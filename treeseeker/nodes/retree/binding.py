@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from treeseeker.nodes.retree.numbering import Line
 from treeseeker.prompts.extract import ExtractedFact
+from treeseeker.state.coverage import UNCLEAR
 from treeseeker.state.facts import Quote
 from treeseeker.state.resolution import bears_out
 from treeseeker.state.steps import Excerpt, Finding
@@ -25,7 +26,7 @@ Span = tuple[Excerpt, int, int]
 def bind(said: ExtractedFact, lines: Sequence[Line], assumption: str = "") -> list[Finding]:
     """A finding for each unbroken run of the lines. None where they do not have the value."""
     spans, value = _runs(lines), (said.value or "").strip()
-    if value.lower() in ("yes", "no", "none"):
+    if value.lower() in ("yes", "no", "none", UNCLEAR):
         value = value.lower()
     elif value and not assumption:
         spans = _with_value(spans, value)

@@ -42,7 +42,8 @@ def _count_verdicts(task: Task) -> None:
     judged = {finding.quote.source.uri for finding in seen.reading.findings}
     skipped = {e.awaits for e in task.excerpts if e.awaits and e.source.uri not in judged}
     seen.seen = [mark for mark in seen.seen if mark not in skipped]
-    seen.reach.not_reached += len(skipped)
+    if any(excerpt.awaits for excerpt in task.excerpts):
+        seen.reach.left["no verdict"] = len(skipped)
     seen.has_more = seen.has_more or bool(skipped)
     if seen.has_more and seen.reach.scanned:
         seen.reading.is_done = False

@@ -108,6 +108,10 @@ def answer_fault(answer: ProposedAnswer, view: StepView, bound: Bound) -> str | 
         for operand in formula.operands:
             if not bears_out(known, operand.value) or not is_grounded(operand.label, known):
                 return f"the operand {operand} is not in the answer's facts"
+            if not operand.is_faithful:
+                return f"the operand {operand} is restated as another figure"
+        if formula.operation == "count" and len(set(formula.operands)) < len(formula.operands):
+            return "count each member once, and give namesakes labels that tell them apart"
         if formula.result() is None:
             return "the operands must be all numbers or all dates (see read_as), and must not tie"
     elif tokens(answer.value) not in (("yes",), ("no",), ("none",)) and not bears_out(

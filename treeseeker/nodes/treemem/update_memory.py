@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from treeseeker.nodes.treemem.findings import add_finding
 from treeseeker.nodes.treemem.premises import narrow_premises, with_premises
-from treeseeker.nodes.treemem.recomputed import supersede
+from treeseeker.nodes.treemem.recomputed import deselect, supersede
 from treeseeker.state import trees
 from treeseeker.state.goals import Answer, Check, Goal, hypotheses
 from treeseeker.state.jobs import Change, JobRules
@@ -50,6 +50,7 @@ def remember(run: Run, observation: Observation, rules: JobRules) -> None:
     run.suspects += [(pair[0], pair[1]) for pair in pairs if len(pair) == 2]
     if not observation.error:
         supersede(run, observation, facts)
+        deselect(run, goal, observation)
     for remark in observation.remarks:
         run.log("remark", goal=goal.id, node=node.id, text=remark)
     if not learned:
@@ -64,8 +65,11 @@ def remember(run: Run, observation: Observation, rules: JobRules) -> None:
     elif node.error or observation.failed:
         text = f"Could not {described(node.actions)} again: {node.error or 'part of it failed'}"
         run.note(Change(kind="unchecked", text=text, uri="", evidence=[]))
-    if decision.operation == "renew":
-        node.again = node.has_more and bool(node.reach.scanned)
+    if decision.operation == "renew" and node.has_more and node.reach.scanned:
+        node.again = learned
+        if not learned:
+            text = f"{sum(node.reach.left.values())} new or changed documents got no verdict."
+            run.note(Change(kind="unchecked", text=text, uri="", evidence=[]))
     if decision.operation != "challenge":
         propose(goal, reading, facts)
     assess(run, goal, reading, facts)

@@ -14,7 +14,7 @@ from treeseeker.state.facts import Assertion
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.usage import Meter
 from treeseeker.text.words import clip, coverage, same_words, terms, unique
-from treeseeker.tools.actions.base import ActionContext, ActionOutput
+from treeseeker.tools.actions.base import ActionContext, ActionOutput, result_uri
 from treeseeker.tools.actions.registry import ACTIONS
 from treeseeker.tools.collection import QueryError
 
@@ -42,9 +42,8 @@ async def _run_task(step: Step, task: Task, deps: Deps) -> None:
         seen.seen += output.seen
         seen.remarks += filter(None, [output.remark])
         seen.depth, seen.has_more = max(seen.depth, output.depth), seen.has_more or output.has_more
-        seen.reach.scanned = max(seen.reach.scanned, output.reach.scanned)
-        seen.reach.unreadable = max(seen.reach.unreadable, output.reach.unreadable)
-        seen.reach.not_reached += output.reach.not_reached
+        seen.reach.add(output.reach)
+        seen.selected |= output.selected
     if seen.reach.scanned:  # A search always has more results, which must not prolong a sweep.
         seen.has_more = any(output.has_more and output.reach.scanned for output in outputs)
     seen.reach.shown = unique(e.source.uri for e in task.excerpts if e.source.kind == "file")
@@ -76,6 +75,7 @@ async def _run(task: Task, place: int, deps: Deps, meter: Meter) -> ActionOutput
     except TimeoutError:
         seen.errors[place], meter.ran_out = "the time ran out", "max_seconds"
     except QueryError as error:  # The model's own mistake, which it can mend.
+        seen.refused[result_uri(action)] = str(error)
         return ActionOutput(notice=f"refused: {error}")
     except SearchError as error:
         seen.errors[place], seen.search_is_down = str(error), seen.search_is_down or error.lasting

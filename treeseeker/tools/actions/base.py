@@ -1,6 +1,7 @@
 """What every tool is made of."""
 
 import hashlib
+import re
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -16,10 +17,13 @@ from treeseeker.state.goals import Where
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Action, Lead, Reach
 from treeseeker.state.usage import Meter
-from treeseeker.text.words import fingerprint
+from treeseeker.text.words import fingerprint, unique
+from treeseeker.tools.collection import ScanResult
 from treeseeker.tools.document import Document
 from treeseeker.tools.passage_ranking import Limits, PassageFilter
 from treeseeker.tools.toolbox import Toolbox
+
+_PAGING = re.compile(r"\b(limit|offset)\s+-?\d+", re.IGNORECASE)
 
 
 class Arguments(BaseModel):
@@ -76,6 +80,12 @@ class ActionOutput:
     depth: int = 0
     has_more: bool = False
     reach: Reach = field(default_factory=Reach)
+    selected: dict[str, list[str]] = field(default_factory=dict)
+
+    def note_selection(self, action: Action, found: ScanResult) -> None:
+        """So that a refresh can tell when a document has left the set."""
+        self.selected = {request_key(action): [document.uri for document in found.documents]}
+        self.reach.members = {request_key(action): unique(e.source.uri for e in self.excerpts)}
 
 
 @dataclass(frozen=True)
@@ -95,18 +105,27 @@ def given_only(**args: object) -> dict[str, Any]:
     return {name: value for name, value in args.items() if value}
 
 
+def request_key(action: Action) -> str:
+    """The same for every page of one request."""
+    args = {name: value for name, value in action.args.items() if name not in ("skip", "limit")}
+    return fingerprint(action.tool, _PAGING.sub("", action.text).strip(), str(args))
+
+
+def result_uri(action: Action) -> str:
+    return f"{COMPUTED}:{hashlib.sha256(str(action).encode(errors='replace')).hexdigest()[:12]}"
+
+
 def computed(
     title: str, action: Action, lines: Sequence[str], computation: Computation, digest: str
 ) -> Excerpt:
     """A result as a passage, so that it is quoted, checked and repaired like any other."""
     ends = list(accumulate(len(line) + 1 for line in lines))
-    key = hashlib.sha256(str(action).encode(errors="replace")).hexdigest()[:12]
     retrieved = datetime.now(UTC).isoformat(timespec="seconds")
     return Excerpt(
         text="\n".join(lines),
         sentences=[(end - len(line) - 1, end - 1) for line, end in zip(lines, ends, strict=True)],
         heading=computation.operation,
-        source=Source(kind=COMPUTED, uri=f"{COMPUTED}:{key}", title=title, retrieved=retrieved),
+        source=Source(kind=COMPUTED, uri=result_uri(action), title=title, retrieved=retrieved),
         digest=digest,
         computation=computation,
     )

@@ -13,7 +13,14 @@ from treeseeker.state.budget import CHARACTERS_A_TOKEN
 from treeseeker.state.steps import Excerpt
 from treeseeker.state.trees import Action, Lead, Reach
 from treeseeker.text.words import clip, fingerprint
-from treeseeker.tools.actions.base import ActionContext, ActionOutput, Arguments, Tool, given_only
+from treeseeker.tools.actions.base import (
+    ActionContext,
+    ActionOutput,
+    Arguments,
+    Tool,
+    given_only,
+    request_key,
+)
 from treeseeker.tools.actions.scan import Conditions, request_for
 from treeseeker.tools.document import Document
 from treeseeker.tools.passage_ranking import Limits, best_passages, excerpt_of, fitting
@@ -46,7 +53,8 @@ async def _each(action: Action, given: ActionContext) -> ActionOutput:
     marks = {d.uri: fingerprint(action.text, d.uri, d.digest) for d in found.documents}
     due = [uri for uri, mark in marks.items() if mark not in given.seen]
     at_once = max(1, given.limits.characters // _PER_DOCUMENT)
-    reach = Reach(scanned=found.scanned, unreadable=len(found.unreadable), not_reached=len(due))
+    key = request_key(action)
+    reach = Reach(scanned=found.scanned, unreadable=len(found.unreadable), left={key: len(due)})
     costed = fingerprint(str(action))
     if costed not in given.seen and due:
         calls, tokens = (
@@ -57,17 +65,16 @@ async def _each(action: Action, given: ActionContext) -> ActionOutput:
         remark = f"will put its question to {len(due)} documents: {cost}"
         return ActionOutput(remark=remark, seen=[costed], has_more=True, reach=reach)
     output = ActionOutput(has_more=len(due) > at_once, reach=reach)
-    reach.not_reached = len(due[at_once:])
+    reach.left[key] = len(due[at_once:])
     for uri in due[:at_once]:
         parts = await asyncio.to_thread(_parts, await given.tools.open(uri), action, given)
         output.excerpts += [part.model_copy(update={"awaits": marks[uri]}) for part in parts]
         output.seen.append(marks[uri])
+    output.note_selection(action, found)
     given.meter.usage.pages += len(output.seen)
     if output.excerpts or not given.wants_new:
         output.notice = f"{len(marks)} documents are in the set. "
-        output.notice += (
-            f"The last {reach.not_reached} come next." if output.has_more else "No more."
-        )
+        output.notice += f"The last {reach.left[key]} come next." if output.has_more else "No more."
     return output
 
 

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Literal
 
 from treeseeker.state.facts import Computation, InputRow
-from treeseeker.state.trees import Action, Lead
+from treeseeker.state.trees import Action, Lead, Reach
 from treeseeker.text.words import clip, most_relevant, unique
 from treeseeker.tools.actions.base import (
     ActionContext,
@@ -18,6 +18,7 @@ from treeseeker.tools.actions.base import (
     computed,
     given_only,
     if_changed,
+    request_key,
 )
 from treeseeker.tools.actions.scan import Conditions, line_of, request_for
 from treeseeker.tools.collection import QueryError, QueryResult, ScanResult, TableInfo, Value
@@ -49,11 +50,14 @@ class QueryArguments(Arguments):
 
 async def _query(action: Action, given: ActionContext) -> ActionOutput:
     extra: dict[str, Sequence[Mapping[str, str]]] = {}
+    output = ActionOutput()
     if action.args.get("facts"):
         extra["facts"] = given.facts
     if matches := action.args.get("matches"):
         request = replace(request_for(matches["pattern"], matches, given), limit=_MOST_MATCHES)
-        extra["matches"] = _as_rows(await given.tools.scan(request))
+        scan = await given.tools.scan(request)
+        extra["matches"] = _as_rows(scan)
+        output.reach = Reach(scanned=scan.scanned, unreadable=len(scan.unreadable))
     given.meter.usage.searches += 1
 
     def admits(document: Document) -> bool:
@@ -69,8 +73,8 @@ async def _query(action: Action, given: ActionContext) -> ActionOutput:
     lines = [_row(found.columns, row) for row in found.rows] or ["Rows found: 0"]
     sizes = accumulate(map(len, lines))
     lines = lines[: sum(size <= given.limits.characters for size in sizes) or 1]
-    output = ActionOutput()
-    if (left := found.row_count - len(lines)) > 0:
+    output.reach.left = {request_key(action): (left := max(found.row_count - len(lines), 0))}
+    if left:
         output.notice = f"{left} more rows are not shown: narrow it, or use OFFSET {len(lines)}."
     names = unique(table.document.title for table in found.tables if table.document)
     title = clip(f"Query of {', '.join(names)}", 200) if names else "Query"

@@ -21,6 +21,7 @@ from treeseeker.tools.actions.base import (
     given_only,
     if_changed,
     mark_of,
+    request_key,
 )
 from treeseeker.tools.collection import Hit, QueryError, ScanRequest, ScanResult
 from treeseeker.tools.passage_ranking import excerpt_of
@@ -86,8 +87,12 @@ async def _scan(action: Action, given: ActionContext) -> ActionOutput:
         list(filter(None, map(given.usable, excerpts))),
         notice=f"{unshown} more lines of these documents match: scan one by name. " * (unshown > 0),
         seen=unique(mark_of(hit.document) for hit in hits),
-        reach=Reach(scanned=found.scanned, unreadable=len(found.unreadable), not_reached=left),
+        reach=Reach(scanned=found.scanned, unreadable=len(found.unreadable)),
     )
+    if hits:
+        output.reach.left = {request_key(action): left}
+    if request.having or request.without:
+        output.note_selection(action, found)
     if sum(len(excerpt.sentences) for excerpt in output.excerpts) < matching:
         output.notice += "Matches that have proved wrong are not shown. "
     if left and hits:
