@@ -108,7 +108,8 @@ def test_a_fact_with_another_source_survives_distrust_of_a_path(office):
     first = office.ask("What is the mayor of Orla?")
     second = office.child("correct", first, "--distrust", "docs/a.txt")
     assert (len(first["evidence"]), second["answer"], office.calls) == (2, "Ann Ek", [])
-    assert [item["source"]["uri"][-5:] for item in second["evidence"]] == ["b.txt"]
+    standing = {item["source"]["uri"][-5:]: item["status"] for item in second["evidence"]}
+    assert standing == {"b.txt": "active", "a.txt": "withdrawn"}
 
 
 def test_a_yes_or_no_is_judged_anew_from_the_statement():

@@ -192,6 +192,16 @@ FILES = {
 }
 
 
+def crew():
+    """Sixty members, of which the fiftieth is unverified, and their count."""
+    quotes = [evidence(f"E{n}", f"Aboard is sailor {n}.") for n in range(1, 61)]
+    claims = [claim(f"Sailor {n} sails.", f"E{n}") for n in range(1, 61)]
+    claims[49].verified = False
+    count = claim("They are sixty.", *(item.id for item in quotes))
+    count.derivation = "count = 60"
+    return result(answer="60", claims=[count, *claims], evidence=quotes)
+
+
 def hostile_result():
     """Every field that text from outside can reach."""
     bad, ids = HOSTILE, ["E1"]

@@ -1,8 +1,11 @@
 """The HTML report in Chromium."""
 
+import re
 import shutil
 
+import pypdfium2
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from tests.report import samples
@@ -65,10 +68,91 @@ def test_a_claim_can_be_selected_from_the_keyboard(visit):
     expect(quotes(page)).to_have_text(["The mayor of Orla is Ann Ek."])
 
 
-def test_selecting_a_sentence_of_a_draft_shows_what_contradicts_it(visit):
-    page = visit(result=samples.result(**samples.CHECK))
-    page.locator(".draft .contradicted").click()
-    expect(quotes(page)).to_have_text(["Orla is 9 m deep."])
+def test_a_contradicted_sentence_is_highlighted_with_the_quote_against_it_first(visit):
+    check = samples.result(**samples.CHECK).model_copy(deep=True)
+    check.verdicts[1].evidence, check.verdicts[1].correction = ["E1", "E2"], "7 m"
+    page = visit(result=check)
+    sentence = page.locator(".draft .contradicted")
+    sentence.click()
+    expect(sentence).to_have_css("background-color", "rgb(251, 238, 184)")
+    assert page.locator("#E2").bounding_box()["y"] < page.locator("#E1").bounding_box()["y"]
+    expect(page.locator("figure:has(.objection:visible) mark")).to_have_text(["Orla is 7 m deep."])
+
+    page.locator(".draft .no_evidence").press("Enter")
+    expect(page.locator(".selected")).to_have_text(["It has a ferry."])
+    expect(quotes(page)).to_have_count(0)
+    expect(page.get_by_text("No quote bears on this.")).to_be_visible()
+
+
+@pytest.mark.parametrize("viewport", [PHONE, {"width": 1200, "height": 500}])
+def test_each_mark_of_a_claim_brings_its_own_quote_into_view(visit, viewport):
+    page = visit(result=samples.crew(), viewport=viewport)
+    for id in ("E5", "E8", "E1"):
+        page.locator("#claims li").first.get_by_text(id, exact=True).click()
+        expect(page.locator(f"#{id} mark")).to_be_in_viewport(ratio=1)
+        expect(page.locator(".pointed")).to_have_id(id)
+
+
+def test_on_a_phone_the_quotes_do_not_cover_what_was_tapped_and_can_be_closed(visit):
+    page = visit(result=samples.crew(), viewport=PHONE, has_touch=True)
+    claim = page.locator("#claims li", has_text="Sailor 9 ")
+    claim.evaluate("claim => claim.scrollIntoView({block: 'end'})")
+    box = claim.bounding_box()
+    assert box["y"] > PHONE["height"] * 0.8
+    page.touchscreen.tap(box["x"] + 30, box["y"] + 20)
+    expect(quotes(page)).to_have_text(["Aboard is sailor 9."])
+    box = claim.bounding_box()
+    assert 0 < box["y"] < box["y"] + box["height"] <= page.locator("#quotes").bounding_box()["y"]
+    page.get_by_role("button", name="Close").tap()
+    expect(page.locator("#quotes")).not_to_be_in_viewport()
+
+
+def test_on_paper_every_mark_has_its_quote_in_order(visit):
+    uncited, crew = samples.repaired(), samples.crew()
+    uncited.result.evidence, uncited.result.revisions = uncited.result.evidence[1::-1], []
+    crew.evidence.reverse()
+    for page, count in ((visit(uncited), 4), (visit(result=crew), 60)):
+        page.locator("#claims li").first.click()
+        printed = pypdfium2.PdfDocument(page.pdf())
+        text = "\n".join(sheet.get_textpage().get_text_range() for sheet in printed)
+        marks, quoted = (re.findall(r"\bE\d+\b", half) for half in text.split("QUOTES"))
+        assert set(marks) == {f"E{number}" for number in range(1, count + 1)}
+        assert re.findall(r"^E\d+", text.split("QUOTES")[1], re.MULTILINE) == sorted(
+            set(quoted), key=lambda id: int(id[1:])
+        )
+        assert set(quoted) == set(marks)
+
+
+def test_a_step_of_the_slider_names_what_it_changed_and_brings_that_into_view(visit):
+    page = visit(viewport={"width": 360, "height": 420})
+    page.locator("#moment").fill("3")
+    page.locator("#replay").evaluate("bar => bar.scrollIntoView({block: 'end'})")
+    page.locator("#moment").press("End")
+    for name, fact in (("Round 4", "is Visby"), ("Repair", "Orla is Bo Lind")):
+        while page.locator("#replay output").inner_text() != name:
+            page.keyboard.press("ArrowLeft")
+        expect(page.locator("#what-changed")).to_contain_text(fact)
+        changed, bar = page.locator(".find.just-changed", has_text=fact), page.locator("#replay")
+        expect(changed).to_be_in_viewport(ratio=1)
+        expect(bar).to_be_in_viewport(ratio=0.99)
+        assert changed.bounding_box()["y"] >= bar.bounding_box()["y"] + bar.bounding_box()["height"]
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"color_scheme": "dark", "viewport": PHONE}], ids=["light", "dark phone"]
+)
+def test_axe_finds_nothing_serious(visit, options):
+    every = samples.result(**samples.CHECK, **samples.BRIEF, **samples.FILES)
+    for shown in ({"record": samples.corrected()}, {"result": every}, {"result": samples.crew()}):
+        page = visit(**shown, **options)
+        for _ in ("as opened", "with a claim selected"):
+            report = Axe().run(page, options={"preload": False}).response
+            assert report["passes"]
+            serious = [v for v in report["violations"] if v["impact"] in ("serious", "critical")]
+            assert [
+                (v["id"], v["nodes"][0]["failureSummary"], v["nodes"][0]["html"]) for v in serious
+            ] == []
+            page.locator("[data-evidence]").first.click()
 
 
 def test_a_link_scrolls_the_source_to_the_very_passage(visit):

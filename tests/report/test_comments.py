@@ -60,10 +60,11 @@ def copy_of(*blocks, **more):
 LINK = f'<w:hyperlink w:anchor="top">{run("depth of Orla")}</w:hyperlink>'
 CONTROL = f"<w:sdt><w:sdtPr><w:text/></w:sdtPr><w:sdtContent>{run(WRONG)}</w:sdtContent></w:sdt>"
 BOX = f"<w:txbxContent>{paragraph(WRONG)}</w:txbxContent>"
+BREAKS = f"<w:r><w:t>Go.</w:t><w:tab/><w:t>{WRONG}</w:t><w:br/><w:t>End.</w:t></w:r>"
 TRACKED_LOOK = f'<w:b/><w:rPrChange w:id="7" {EDITOR}><w:rPr/></w:rPrChange>'
 SHAPES = {
     "within one run": [paragraph(f"{RIGHT} {WRONG} {RIGHT}")],
-    "over runs": [paragraph(f"{RIGHT} The de", run("pth of Or", "<w:b/>"), "la is 5 m. Fine.")],
+    "over runs": [paragraph(f"{RIGHT} The de", run("pth of Or", "<w:b/>"), "la is 5 m. It is.")],
     "a bullet": [paragraph(RIGHT, style="ListBullet"), paragraph(WRONG, style="ListBullet")],
     "a numbered item": [paragraph(WRONG, style="ListNumber")],
     "a heading": [paragraph(WRONG, style="Heading1")],
@@ -71,14 +72,20 @@ SHAPES = {
     "tracked": [paragraph("The depth of Orla is ", deleted("4"), inserted("5 m. It is old."))],
     "a tracked look": [paragraph(run(f"{RIGHT} {WRONG} {RIGHT}", TRACKED_LOOK))],
     "after a hidden twin": [paragraph(run(WRONG, "<w:vanish/>"), deleted(WRONG), WRONG)],
-    "after a power": [paragraph("It has 10", run("6", '<w:vertAlign w:val="superscript"/>'), f" fish. {WRONG}")],
-    "before an equation": [paragraph(f"{WRONG} So ", "<m:oMath><m:r><m:t>x=2</m:t></m:r></m:oMath>")],
-    "between breaks": [paragraph(f"<w:r><w:t>Go.</w:t><w:tab/><w:t>{WRONG}</w:t><w:br/><w:t>End.</w:t></w:r>")],
+    "after a power": [
+        paragraph("It has 10", run("6", '<w:vertAlign w:val="superscript"/>'), f" fish. {WRONG}")
+    ],
+    "before an equation": [
+        paragraph(f"{WRONG} It is ", "<m:oMath><m:r><m:t>x=2</m:t></m:r></m:oMath>")
+    ],
+    "between breaks": [paragraph(BREAKS)],
     "a control": [paragraph(CONTROL)],
-    "a text box": [paragraph(f"<w:r><w:pict><v:shape><v:textbox>{BOX}</v:textbox></v:shape></w:pict></w:r>")],
+    "a text box": [
+        paragraph(f"<w:r><w:pict><v:shape><v:textbox>{BOX}</v:textbox></v:shape></w:pict></w:r>")
+    ],
     "a table for layout": [table([RIGHT, f"It is old. {WRONG}"])],
     "a long paragraph": [paragraph(f"{RIGHT} " * 50 + WRONG + f" {RIGHT}" * 30)],
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -106,7 +113,11 @@ def test_a_repeated_sentence_has_its_own_verdict_in_each_place():
     result.verdicts[1].verdict, result.verdicts[3].verdict = "supported", "no_evidence"
     data = export("docx", result, state)
     found = [(c.paragraph, c.about, c.lines[0]) for c in comments(data)]
-    assert found == [(0, WRONG, "Contradicted."), (1, WRONG, "Contradicted."), (2, WRONG, "No evidence.")]  # fmt: skip
+    assert found == [
+        (0, WRONG, "Contradicted."),
+        (1, WRONG, "Contradicted."),
+        (2, WRONG, "No evidence."),
+    ]
     before = "string(//w:p[2]/w:commentRangeStart/preceding-sibling::w:r)"
     assert drafts.find(drafts.part(data, "document"), before) == f"{WRONG} "
 
@@ -126,7 +137,11 @@ def test_a_sentence_of_a_footnote_gets_its_comment_on_the_notes_mark():
 def test_comments_that_the_draft_had_stay_and_so_does_every_other_part():
     data = copy_of(paragraph(f"{RIGHT} {WRONG}"), comment="Too long?", footnotes={2: "Old."})
     theirs, ours = comments(data)
-    assert (theirs.author, theirs.about, theirs.lines) == ("Editor", f"{RIGHT} {WRONG}", ["Too long?"])  # fmt: skip
+    assert (theirs.author, theirs.about, theirs.lines) == (
+        "Editor",
+        f"{RIGHT} {WRONG}",
+        ["Too long?"],
+    )
     assert (ours.author, ours.about) == ("TreeSeeker", WRONG)
     with zipfile.ZipFile(DRAFT) as old, zipfile.ZipFile(io.BytesIO(data)) as new:
         changed = {name for name in old.namelist() if old.read(name) != new.read(name)}
@@ -207,7 +222,7 @@ def test_the_copy_is_no_source_and_can_be_written_again(office, first):
     drafts.save(DRAFT, paragraph("The depth of Orla is great."))
     again = office.start("check", DRAFT, "--json", "--output", "docs/out.docx")
     assert [verdict["verdict"] for verdict in again.json["verdicts"]] == ["contradicted"]
-    assert again.json["coverage"]["documents"] == 1
+    assert "out.docx is a report of TreeSeeker's own" in again.err
     shown = office.go_on("show", first.id, "--output", "docs/out.docx")
     assert "Warning: The draft has changed" in shown.err
 

@@ -152,6 +152,42 @@ def test_a_follow_up_shows_the_answer_that_it_reuses(watch):
     assert plain_lines(logged)[-1] == "  G4 = Ann Ek (already known)"
 
 
+def test_a_step_shows_each_of_its_actions_and_a_remark_ends_it(watch):
+    actions = [
+        {"tool": "read", "uri": "file:///a/b%20c.md", "text": "fees", "args": {"part": "2"}},
+        {"tool": "scan", "text": "^Fee", "args": {"having": ["Orla"], "limit": 0}},
+    ]
+    kind, decision = search("G1", "")
+    logged = events(
+        start(),
+        ("plan", {"goals": [{"id": "G2", "question": "Who owns {G1}?"}], "revision": 0}),
+        (kind, decision | {"actions": actions}),
+        ("remark", {"goal": "G1", "node": "N1", "text": "will ask 90 documents"}),
+    )
+    with watch() as terminal:
+        terminal.show(logged)
+    wanted = [
+        "G2 Who owns [the answer to G1]?",
+        'try: read b c.md (2) for "fees"',
+        "and scan the documents with /Orla/ for /^Fee/",
+        "will ask 90 documents",
+    ]
+    for text in (terminal.text(), "\n".join(plain_lines(logged))):
+        assert [line for line in wanted if f"{line}\n" not in f"{text}\n"] == []
+
+
+def test_waiting_for_the_model_is_shown_until_something_else_happens(watch):
+    waiting = events(start(), ("waiting", {"text": "Waiting for tiny: no reply after 30 s"}))
+    with watch() as terminal:
+        terminal.show(waiting[1:])
+        assert "no reply after 30 s" in terminal.text()
+        terminal.show(events(search("G1", "tides")))
+        print(file=sys.stderr)  # It makes the next event draw the board at once.
+        terminal.show(events(search("G1", "ferries")))
+        assert "ferries" in terminal.text() and "no reply" not in terminal.text()
+    assert plain_lines(waiting)[-1] == "Waiting for tiny: no reply after 30 s"
+
+
 def test_a_claim_is_shown_as_under_check_and_findings_are_counted(watch):
     goals = [
         {"id": "G1", "question": "Orla is deep.", "kind": "claim"},

@@ -1,52 +1,19 @@
-"""What the terminal, Markdown, HTML and notebook views must each say."""
+"""What the terminal, Markdown, HTML, notebook and Word views must each say."""
 
 import io
 import re
 
 import lxml.html
 import pytest
-from markdown_it import MarkdownIt
 from rich.console import Console
 
 from tests.report import samples
 from tests.report.samples import BRIEF, CHECK, FILES, evidence, result
+from tests.report.views import SOURCES, in_order
 from treeseeker.report.brief import brief_markdown
 from treeseeker.report.html import as_page
-from treeseeker.report.markdown import as_document, as_markdown
+from treeseeker.report.markdown import as_markdown
 from treeseeker.report.terminal.printing import print_result
-
-SOURCES = {
-    "markdown": lambda r: MarkdownIt("commonmark").enable("table").render(as_document(r)),
-    "html": as_page,
-    "notebook": lambda r: r._repr_html_(),
-}
-
-
-def in_terminal(result):
-    console = Console(file=io.StringIO(), width=400)
-    print_result(result, console)
-    return console.file.getvalue()
-
-
-def as_read(markup):
-    page = lxml.html.document_fromstring(markup)
-    for code in page.xpath("//script | //style | //head"):
-        code.drop_tree()
-    return page.text_content()
-
-
-@pytest.fixture(params=["terminal", *SOURCES])
-def read(request):
-    """The words that a reader sees in one of the views."""
-    view = SOURCES.get(request.param)
-    return lambda r: " ".join((as_read(view(r)) if view else in_terminal(r)).split())
-
-
-def in_order(text, *parts):
-    for part in parts:
-        _, found, text = text.partition(part)
-        assert found, f"{part!r} is missing or out of order"
-    return True
 
 
 def test_the_answer_comes_before_its_claims_and_their_quotes(read):
@@ -84,7 +51,8 @@ def test_a_refresh_names_each_change_and_its_source(read):
 def test_typed_fields_show_their_evidence_and_false_is_not_missing(read):
     fields = {"depth": {"status": "partial", "evidence": ["E2"]}}
     text = read(result(data={"depth": 7.5, "items": False, "fees": None}, fields=fields))
-    assert in_order(text, "depth", "7.5", "E2", "partial", "items", "false", "fees", "no evidence")
+    assert in_order(text, "depth", "7.5", "partial", "items", "false", "fees", "no evidence")
+    assert in_order(text, "7.5", "E2", "Orla is 7 m deep.")
 
 
 def test_a_check_gives_every_sentence_a_verdict_and_lists_no_claims(read):
@@ -96,7 +64,8 @@ def test_a_check_gives_every_sentence_a_verdict_and_lists_no_claims(read):
 
 def test_a_brief_marks_inference_and_says_what_it_left_out(read):
     text = read(result(**BRIEF))
-    assert in_order(text, "Overview", "deeper port.", "E1", "suits liners.", "inference")
+    assert in_order(text, "Overview", "deeper port.", "suits liners.", "inference")
+    assert in_order(text, "deeper port.", "E1", "Orla is 9 m deep.")
     assert in_order(text, "Depth", "Fees", "Orla", "9 m", "—", "Tarn", "—", "Cheap")
     assert in_order(text, "Not covered", "Ice in winter")
     assert "nine metres deep" not in text
@@ -105,7 +74,7 @@ def test_a_brief_marks_inference_and_says_what_it_left_out(read):
 def test_every_file_is_accounted_for_and_one_that_differs_leads_with_both_pages(read):
     text = read(result(**FILES))
     assert in_order(text, "Files", "old.pdf", "seven metres", "page 2", "nine metres", "page 4")
-    assert in_order(text, "differing", "unreadable", "agreeing", "not stating it")
+    assert in_order(text, "differing", "unreadable", "agreeing", "not stated")
     assert in_order(text, "scan.pdf", "it is a scan", "same.pdf", "menu.pdf")
 
 

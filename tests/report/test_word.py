@@ -20,7 +20,7 @@ def notes(data):
     """By the words before its mark, the lines of each footnote."""
     texts = part(data, "footnotes")
     return {
-        find(mark, "string(preceding::w:t[1])").strip(): lines(
+        find(mark, "string(preceding::w:t[. != '['][1])").strip(): lines(
             find(texts, f"w:footnote[@w:id={find(mark, 'string(@w:id)')}]")[0]
         )
         for mark in find(part(data, "document"), "//w:footnoteReference")
@@ -32,10 +32,11 @@ def test_a_brief_has_real_headings_a_table_and_a_footnote_for_each_cited_stateme
     document = docx.Document(io.BytesIO(data))
     headings = [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
     assert headings == ["Overview", "Side by side", "Not covered"]
+    # The brackets hold the mark, which must not read as a power.
     assert [[cell.text for cell in row.cells] for row in document.tables[0].rows] == [
         ["", "Depth", "Fees"],
-        ["Orla", "9 m", "—"],
-        ["Tarn", "—", "Cheap"],
+        ["Orla", "9 m[]", "—"],
+        ["Tarn", "—", "Cheap[]"],
     ]
     deep = [" [E1] “Orla is 9 m deep.” — Port, page 4 (https://example.org/E1)"]
     cheap = [" [E2] “Orla is 7 m deep.” — Port, page 2 (old.pdf)"]
@@ -90,7 +91,7 @@ def test_libreoffice_reads_the_reports_headings_table_footnotes_and_steps(conver
     saved, hostile = convert("docx", **files)
     document = docx.Document(io.BytesIO(saved))
     assert "Overview" in [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
-    assert document.tables[0].cell(2, 2).text == "Cheap"
+    assert document.tables[0].cell(2, 2).text == "Cheap[]"
     assert "“Orla is 7 m deep.”" in notes(saved)["Cheap"][0]
     assert samples.HOSTILE_AS_TEXT in lines(part(hostile, "document"))
     [text] = convert("txt:Text (encoded):UTF8", brief=files["brief"])

@@ -30,6 +30,8 @@ class Board:
     notices: list[Notice] = field(default_factory=list)
     repairs: list[str] = field(default_factory=list)
     disputes: list[str] = field(default_factory=list)
+    planned_at: list[int] = field(default_factory=list)
+    """The moments at which a plan was made or revised."""
     waiting: str = ""
     """What holds the run up, until its next event."""
     _rivals: list[list[ShownFact]] = field(default_factory=list)
@@ -130,6 +132,7 @@ class Board:
                 self.restate(id, "open")
 
     def _plan(self, goals: list[dict[str, Any]]) -> None:
+        self.planned_at.append(self.moment)
         if any(goal["id"] in self.cards for goal in goals):  # The user redrew an unsearched plan.
             self.cards = {id: c for id, c in self.cards.items() if c.steps or c.now.answers}
         for goal in goals:

@@ -1,7 +1,6 @@
 """Where `--output` may write, checked before any research is paid for."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from treeseeker.errors import SettingsError
@@ -42,6 +41,5 @@ def report_path(name: str) -> Path:
 
 def refuse_draft(output: Path, draft: Path | None) -> None:
     """A draft may itself be a commented copy of ours, and may have several names."""
-    with suppress(OSError, ValueError):
-        if draft and output.samefile(draft):
-            raise SettingsError(f"output: {output} is one of the inputs: choose another name")
+    if draft and os.path.exists(draft) and output.exists() and output.samefile(draft):  # noqa: PTH110 (the method can raise)
+        raise SettingsError(f"output: {output} is one of the inputs: choose another name")

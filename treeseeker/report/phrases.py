@@ -18,7 +18,7 @@ CHANGES = {
     "unchecked": "could not be checked",
 }
 _NOTICES = {**CHANGES, "amendment": YOURS, "follow_up": "follow-up"}
-_SPOKEN = {"silent": "not stating it", "uncompared": "not compared"}
+_SPOKEN = {"silent": "not stated", "uncompared": "not compared"}
 _MAX_LISTED = 8
 OCR = "read by OCR"
 _STOPS = {

@@ -1,6 +1,7 @@
 """The board of a stored run: its events, and its state for whatever they do not tell."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from treeseeker.report import phrases, steps
@@ -37,9 +38,7 @@ def replay(run: Run, events: Iterable[Event]) -> Board:
         board.apply(event)
     _match_evidence(board, run)
     for goal in goals:
-        final, now = _stage(goal), board.card(goal.id).now
-        if (final.status, final.answers) != (now.status, now.answers):
-            board.restate(goal.id, final.status, final.question, final.answers)
+        _match_goal(board, goal)
     return board
 
 
@@ -61,7 +60,13 @@ def changes(board: Board) -> list[str]:
     said: list[dict[str, None]] = [{} for _ in board.moments]
     for moment, text in facts:
         said[moment][text[0].upper() + text[1:].rstrip(".")] = None
-    return [phrases.listed(list(texts), _CHANGES_NAMED) or "Nothing changed" for texts in said]
+    return [_caption(list(texts)) for texts in said]
+
+
+def _caption(texts: list[str]) -> str:
+    more = [phrases.counted(len(texts) - _CHANGES_NAMED, "more change")]
+    named = texts if len(texts) <= _CHANGES_NAMED else texts[:_CHANGES_NAMED] + more
+    return "; ".join(named) or "Nothing changed"
 
 
 def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
@@ -82,6 +87,19 @@ def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
         placed.insert(0, (place, revision.model_copy(update=origin)))
     placed.sort(key=lambda pair: pair[0])
     return result.model_copy(update={"revisions": [revision for _, revision in placed]})
+
+
+def _match_goal(board: Board, goal: Goal) -> None:
+    """No event says that a new plan set a goal aside, or that a repair swapped a rival answer."""
+    card, final = board.card(goal.id), _stage(goal)
+    if (final.status, final.answers) == (card.now.status, card.now.answers):
+        return
+    if goal.status == "shelved":
+        moments = [at for at in board.planned_at if at >= max(card.now.since, 1)][:1]
+    else:
+        moments = [f.struck for f in card.finds if f.struck and f.struck >= card.now.since]
+    since = max(moments, default=board.moment)
+    card.stages = [*(old for old in card.stages if old.since < since), replace(final, since=since)]
 
 
 def _match_evidence(board: Board, run: Run) -> None:

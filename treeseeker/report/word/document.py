@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 import docx
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.shared import Inches, Pt
-from docx.table import Table, _Cell
+from docx.table import _Cell
 from docx.text.paragraph import Paragraph
 
 from treeseeker.report import brief, links, outline, phrases
@@ -144,7 +145,7 @@ class _Writer:
         for detail in item.details:
             self._line(cell.add_paragraph(), detail, italic=True)
 
-    def _table(self, headers: Sequence[str], inches: Sequence[float] = ()) -> Table:
+    def _table(self, headers: Sequence[str], inches: Sequence[float] = ()) -> Any:
         table = self._document.add_table(0, len(headers), "Table Grid")
         for column, width in zip(table.columns, inches, strict=False):
             column.width = Inches(width)

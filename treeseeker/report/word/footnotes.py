@@ -37,11 +37,15 @@ class Footnotes:
     def add(self, paragraph: Paragraph) -> Paragraph:
         """Puts a mark at the paragraph's end, and returns the first paragraph of its note."""
         self._count += 1
-        self._mark(paragraph, element("footnoteReference", id=self._count))
+        mark = [element("footnoteReference", id=self._count)]
+        if paragraph.text[-1:].isalnum():  # Note 2 after "9 m" must not read as square metres.
+            mark = [element("t"), *mark, element("t")]
+            mark[0].text, mark[-1].text = "[]"
+        for content in mark:
+            self._mark(paragraph, content)
         self._notes.append(element("footnote", id=self._count))
         first = self.go_on()
         self._mark(first, element("footnoteRef"))
-        first.add_run(" ")
         return first
 
     def go_on(self) -> Paragraph:

@@ -30,7 +30,8 @@ def element(tag: str, **attributes: object) -> Any:
 
 def write(paragraph: Paragraph, text: str, *, bold: bool = False, italic: bool = False) -> Run:
     """Adds text after a space. No markup is read in it, and no control character is kept."""
-    text, is_first = one_line(text), not paragraph.text
+    text = one_line(text)
+    is_first = not (paragraph.text or paragraph._p.xpath(".//w:footnoteRef"))
     run = paragraph.add_run(text if is_first else f" {text}")
     run.bold, run.italic = bold or None, italic or None
     directions = (unicodedata.bidirectional(letter) for letter in text if letter.isalpha())
