@@ -81,6 +81,7 @@ class Adapters:
             run.log(
                 "start",
                 question=run.question,
+                date=run.today,
                 model=resources.model.name,
                 profile=resources.model.profile,
                 search=(await resources.tools()).description,

@@ -39,6 +39,7 @@ from treeseeker.tools.index.stored import lock_of, record_use
 from treeseeker.tools.index.update import synchronize
 from treeseeker.tools.interruption import Interruption
 from treeseeker.tools.reading import SUFFIXES
+from treeseeker.tools.reading.reports import is_report
 
 _REASONS_GIVEN = 3
 _REBUILT = "the index was from another release, so it was rebuilt; stored runs keep their quotes"
@@ -153,7 +154,7 @@ class LocalIndex:
         self._unreadable = found.left_out | {
             path: file.warnings[-1].removeprefix(f"cannot read {printable(str(path))}: ")
             for path, file in indexed.items()
-            if not file.passages
+            if not file.passages and not is_report(path)
         }
         kinds = Counter[str]()
         for path, file in indexed.items():
