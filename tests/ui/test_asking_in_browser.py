@@ -45,7 +45,8 @@ def test_two_runs_in_two_tabs_do_not_mix(web, towns, visit):
     press(tabs[1], "Resume")
     for town, page in tabs.items():
         expect_answer(page, answer(town))
-        assert named_in(page.inner_text(".columns")) == {town}
+        id = page.url.rpartition("/")[2]  # Its digits could pass for a town's.
+        assert named_in(page.inner_text(".columns").replace(id, "")) == {town}
 
 
 def test_the_plan_is_edited_before_the_search(client, visit):
