@@ -97,7 +97,7 @@ def test_a_refresh_finds_a_change_only_where_there_is_one(records, tmp_path):
     new = treeseeker.refresh(ASKED, model=Script().model())
     assert (new.answer, new.changed) == ("Lund", True)
     assert cli("runs", "--delete", ASKED).status == 0
-    assert cli("show", new.run_id, "--json").json == new.model_dump(mode="json")
+    assert RunStore(home()).load(new.run_id).result == new
 
 
 @pytest.mark.parametrize("town", [2, 3, 4])

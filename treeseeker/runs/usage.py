@@ -21,7 +21,7 @@ def disk_use(home: Path) -> list[Use]:
     """Each index is listed by itself, the longest unused first."""
     places = [("runs", home / "runs.sqlite"), ("checkpoints", home / "unfinished")]
     places += [("damaged runs", path) for path in sorted(home.glob("runs.damaged-*"))]
-    places += [(name, home / name) for name in ("cache", "models", "evaluations")]
+    places += [(name, home / name) for name in ("cache", "models", "evaluations", "batch")]
     uses = [Use(kind, str(path), size) for kind, path in places if (size := _size(path))]
     for index in stored_indexes(home):
         used = index.last_used.isoformat(timespec="seconds")
