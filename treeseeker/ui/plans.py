@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treeseeker.errors import SettingsError
-from treeseeker.nodes.treesearch.review_plan import _redraw
+from treeseeker.nodes.treesearch.review_plan import redraw
 from treeseeker.runs.record import Record
 from treeseeker.runs.store import RunStore
 from treeseeker.state import plan
@@ -61,7 +61,7 @@ def release(store: RunStore, record: Record, texts: Sequence[str]) -> None:
     texts = [" ".join(text.split()) for text in texts]
     shown = [" ".join(step.text.split()) for step in steps(run)]
     if texts[: len(shown)] != shown or any(texts[len(shown) :]):
-        _redraw(run, _edited(run, texts))
+        redraw(run, _edited(run, texts))
     _save(store, record, _RELEASED)
 
 

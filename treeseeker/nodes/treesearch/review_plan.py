@@ -35,13 +35,13 @@ async def review_plan(run: Run, deps: Deps) -> Run:
         if any(a.tool != "search" and a not in shown_actions for s in specs for a in s.actions):
             problem = "actions: only a search can be added or edited"
         elif not (problem := plan.plan_fault(specs, first, kept)):
-            _redraw(run, specs)
+            redraw(run, specs)
             break
     run.review_plan = False
     return run
 
 
-def _redraw(run: Run, specs: Sequence[GoalSpec]) -> None:
+def redraw(run: Run, specs: Sequence[GoalSpec]) -> None:
     """Put the user's goals in the place of a plan that has not yet been searched."""
     shown = plan.newly_planned(run)
     for spec in specs:
