@@ -149,6 +149,20 @@ async def test_the_writer_can_send_the_graph_back_but_not_for_ever():
     assert [item.quote for item in done.result.evidence] == [MAYOR.text, BIRTH.text]
 
 
+async def test_what_the_writer_asks_for_may_be_a_yes_or_no():
+    def confirm(prompt):
+        if "Is Ann Ek in office?" not in prompt:
+            return extract(prompt)
+        return extraction([fact(1, "Ann Ek", "in office", "yes")], [answer("yes", 1)])
+
+    def wants_more(prompt):
+        return write(prompt) | {"missing": ["Is Ann Ek in office?"]}
+
+    script = Script(write=wants_more, extract=confirm)
+    await research(script, Library(MAYOR, BIRTH), QUESTION)
+    assert "Is Ann Ek in office? -> yes" in script.prompts("write")[1]
+
+
 async def test_an_explanation_is_written_from_whole_passages_as_numbered_steps():
     page = Page("Restore", "Stop the server. Copy the files back. Never skip the log.")
     kept = extraction([fact("1-3", "Restore", "procedure", None)], done=True)

@@ -6,7 +6,7 @@ import pytest
 
 from tests.jobs.reading import evidence_id
 from tests.jobs.sweeping import EACH, judge, result_of
-from tests.scripted import Script, answer, extract, extraction, fact, goal, sentences
+from tests.scripted import Script, answer, extract, extraction, fact, goal, read, sentences
 
 URGENT = {"tool": "scan", "pattern": "is urgent"}
 
@@ -100,3 +100,17 @@ def test_a_total_follows_its_table_and_falls_with_it(office):
     table.write_text("Firm,Staff\nAcme,400\nBolt,600\n")
     gone = office.child("refresh", first)
     assert (gone["answer"], gone["changed"]) == (None, True)
+
+
+def test_a_verdict_after_more_reading_takes_the_place_of_unclear(office):
+    def read_on(prompt):
+        if "This step: read" in prompt:
+            return extraction([fact(1, "Memo1", "urgent", "no")], done=True)
+        reply = judge(prompt)
+        reply["goals"][0] |= {"done": False, "next": [read("m1.txt")], "relies_on": ["N2"]}
+        return reply
+
+    office.write(m0="Memo0 is urgent.", m1="Memo1 is smudged.")
+    result = listing(office, EACH, read_on)
+    assert (result["answer"], *gaps(result)) == ("Memo0", "answered", [])
+    assert "unclear" not in office.script.prompts("write")[0]

@@ -124,10 +124,12 @@ class Dialect:
 
 
 def read_too_little(call: Call, tokens_read: int) -> bool:
-    sent = fewest_tokens(" ".join(message.text for message in call.messages))
+    text = " ".join(message.text for message in call.messages)
     # Ollama keeps a full context, or half of one and two tokens.
     round_number = any(abs(tokens_read - size) <= 2 for size in (1024, 2048, 4096, 8192))
-    return 1000 <= tokens_read < sent or (round_number and call.input_tokens > 1.7 * tokens_read)
+    # Prose takes four or five bytes a token, so more than that is no coincidence.
+    is_longer = len(text.encode(errors="replace")) > 5.2 * tokens_read
+    return 1000 <= tokens_read < fewest_tokens(text) or (round_number and is_longer)
 
 
 def _told(messages: list[BaseMessage], schema: str) -> list[BaseMessage]:

@@ -45,8 +45,21 @@ def _is_computed(run: Run, goal: Goal) -> bool:
 
 
 def _undecided(run: Run, goal: Goal) -> int:
-    """The documents of which nothing is known but that they are unclear."""
-    sources: dict[bool, set[str]] = {True: set(), False: set()}
-    for fact in run.held_by(taken(goal.tree)):
-        sources[fact.value == UNCLEAR] |= {e.quote.source.uri for e in run.evidence_for(fact.id)}
-    return len(sources[True] - sources[False])
+    held = {fact.id for fact in run.held_by(taken(goal.tree)) if fact.value == UNCLEAR}
+    return len({_source(run, id) for id in held - since_settled(run)})
+
+
+def since_settled(run: Run) -> set[str]:
+    """The "unclear" verdicts on documents of which more is known. Later steps may rest on them."""
+    unclear = {fact.id for fact in run.active_facts() if fact.value == UNCLEAR}
+    others = [fact for fact in run.active_facts() if fact.id not in unclear] if unclear else []
+    sources = {e.quote.source.uri for fact in others for e in run.evidence_for(fact.id)}
+    return {
+        id
+        for id in unclear
+        if _source(run, id) in sources or any(map(run.facts[id].same_subject, others))
+    }
+
+
+def _source(run: Run, fact: str) -> str:
+    return run.evidence_for(fact)[0].quote.source.uri

@@ -98,7 +98,7 @@ def _is_borne_out(run: Run, goal: Goal, proposal: Answer) -> bool:
     is_verdict = tokens(proposal.value) in (("yes",), ("no",))
     if proposal.derivation or proposal.is_none:
         return True
-    if is_verdict and (goal.kind == "yes_no" or goal.id == AS_ASKED):
+    if is_verdict and (goal.kind == "yes_no" or goal.id == AS_ASKED or goal.for_writer):
         return True  # Entailment is a judgement. `verify` makes it a second time.
     texts = [e.quote.labelled for fact in proposal.facts for e in run.evidence_for(fact)]
     texts += [run.facts[id].value for id in proposal.facts if run.facts[id].assumption]

@@ -30,6 +30,7 @@ class KnownFact(Assertion):
 
 
 MAX_QUOTES = 3
+_MAX_FURTHER = 10
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def supported_fact(run: Run, fact: Fact) -> SupportedFact:
         if revision.new == fact.id
     ]
     sources = len(run.independent_sources(fact))
-    return SupportedFact(KnownFact.of(fact), quotes, sources, history[-3:], further[:MAX_QUOTES])
+    return SupportedFact(KnownFact.of(fact), quotes, sources, history[-3:], further[:_MAX_FURTHER])
 
 
 def _newest(quotes: list[Quote]) -> list[Quote]:

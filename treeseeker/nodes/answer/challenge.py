@@ -8,6 +8,7 @@ from itertools import islice
 from treeseeker.nodes.deps import Deps
 from treeseeker.nodes.treesearch.resolve_goals import follow_through
 from treeseeker.state import plan, resolution
+from treeseeker.state.coverage import UNCLEAR
 from treeseeker.state.facts import COMPUTED, USER, Fact
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Run
@@ -95,5 +96,5 @@ def _can_be_searched_for(run: Run, fact: Fact) -> bool:
     """No page states the user's word, a computed result, or the passages of an explanation."""
     kinds = {evidence.quote.source.kind for evidence in run.evidence_for(fact.id)}
     goal, node = run.holder(fact.id)
-    is_verdict = bool(node.reach.scanned) and fact.value in ("yes", "no")
+    is_verdict = bool(node.reach.scanned) and fact.value in ("yes", "no", UNCLEAR)
     return not (kinds & {USER, COMPUTED} or goal.kind == "findings" or is_verdict)

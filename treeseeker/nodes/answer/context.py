@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from treeseeker.state import plan
+from treeseeker.state import coverage, plan
 from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import AS_ASKED, Answer, Goal
 from treeseeker.state.run import Run
@@ -49,7 +49,8 @@ def answer_context(run: Run) -> AnswerContext:
     rest = [fact for fact in run.active_facts() if fact.id not in used and fact.value != "no"]
     limit = _OTHER_FACTS if final else _OTHERS_WITHOUT_ANSWER
     ids += [fact.id for fact in most_relevant(run.topic, rest, lambda f: f.statement, limit)]
-    ids = unique(ids)
+    settled = coverage.since_settled(run)
+    ids = [id for id in unique(ids) if id not in settled]
     is_unplanned = not plan.newly_planned(run) and bool(run.goals[AS_ASKED].answers)
     return AnswerContext(
         question=run.topic,

@@ -79,7 +79,10 @@ async def _written(run: Run, deps: Deps) -> Draft:
 async def ask_for_draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
     if view.is_plural and len(view.final) > _MOST_MEMBERS:
         return plain_draft(view)
-    sizes = accumulate(len(item.quotes[0].text) + len(item.fact.statement) for item in view.facts)
+    sizes = accumulate(
+        sum(len(q.text) for q in [item.quotes[0], *item.further]) + len(item.fact.statement)
+        for item in view.facts
+    )
     count = sum(size <= model.reading_tokens * CHARACTERS_A_TOKEN for size in sizes) or 1
     facts, left_out = view.facts[:count], len(view.facts) - count
     number = {item.fact.id: n for n, item in enumerate(facts, start=1)}
@@ -118,11 +121,11 @@ def _omitted(draft: Draft, view: AnswerContext) -> list[str]:
 
 def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
     """Each fact as its quote, under its source. A quote that several share is given once."""
-    first: dict[tuple[str, str], int] = {}
+    first: dict[tuple[str, ...], int] = {}
     origin = None
     for number, item in enumerate(facts, start=1):
         fact, quote = item.fact, item.quotes[0]
-        if (key := (quote.source.uri, quote.text)) in first:
+        if (key := (quote.source.uri, quote.text, *(q.text for q in item.further))) in first:
             yield f"{number}. {fact} (quote as {first[key]})"
             continue
         first[key] = number
