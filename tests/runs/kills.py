@@ -28,7 +28,9 @@ def survives_kills(towns, start, resume):
         delay = seeded.choice([0, seeded.uniform(0, 0.04), seeded.uniform(0, 0.04)])
         kill(towns, start, number, call, delay)
         moment = f"killed {delay:.3f} s after call {call}"
-        assert _outcome(resume(number)) == expected, moment
+        outcome = _outcome(resume(number))
+        differing = {k: (v, expected[k]) for k, v in outcome.items() if v != expected[k]}
+        assert not differing, f"{moment}: {differing}"
         assert set(towns.calls) == set(undisturbed), moment
         repeated = Counter(towns.calls) - Counter(undisturbed)
         assert all(_was_in_flight(call, towns.calls) for call in repeated), moment
@@ -73,6 +75,8 @@ def kill(towns, start, number, after_calls, delay=0):
 def _outcome(result):
     for item in result["evidence"]:
         del item["source"]["retrieved"]
+    for revision in result["revisions"]:
+        assert revision.pop("run_id") in (None, result["run_id"])
     result["usage"].pop("seconds")
     return {name: value for name, value in result.items() if name != "run_id"}
 
