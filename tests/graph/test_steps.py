@@ -240,3 +240,13 @@ async def test_an_altered_or_repeated_operand_gives_no_answer(operation, operand
     script = Script(goal("What is the fare of Tern?"), extract=reply)
     finished = await research(script, Library(Page("Tern", "The fare of Tern is 4.")))
     assert finished.run.goals["G1"].answers == []
+
+
+async def test_the_writer_sees_a_second_source_where_the_first_does_not_say_it_all():
+    pages = Page("Orla", "Ann Ek won.", "2024"), Page("Rolls", MAYOR.text, "2020", "Orla")
+    reply = extraction([fact(n, "Orla", "mayor", "Ann Ek") for n in (1, 2)], [answer("Ann Ek", 1)])
+    for title, is_shown in (("Orla", False), ("News", True)):
+        pages[0].title, pages[0].found_by = title, "Orla"
+        script = Script(extract=reply)
+        await research(script, Library(*pages), QUESTION)
+        assert (MAYOR.text in script.prompts("write")[0]) == is_shown

@@ -153,3 +153,9 @@ async def test_a_prompt_cut_in_silence_is_warned_of_once(serve, meter, read, war
     for _ in range(2):
         assert await model.ask(where("museum " * 6000), meter) == OSLO
     assert ["larger context" in warning for warning in meter.warnings] == [True] * warnings
+
+
+async def test_a_count_that_happens_to_be_round_is_no_cut(serve, meter):
+    model = model_at(serve(Response(GOOD, input_tokens=8194)))
+    assert await model.ask(where("12| Status: (a) final. " * 1500), meter) == OSLO
+    assert (meter.warnings, model.reading_tokens) == ([], 12_000)

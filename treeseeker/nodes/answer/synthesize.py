@@ -80,7 +80,7 @@ async def ask_for_draft(model: Model, view: AnswerContext, meter: Meter) -> Draf
     if view.is_plural and len(view.final) > _MOST_MEMBERS:
         return plain_draft(view)
     sizes = accumulate(
-        sum(len(q.text) for q in [item.quotes[0], *item.further]) + len(item.fact.statement)
+        len("".join([item.fact.statement, item.quotes[0].text, *_other_quotes(item)]))
         for item in view.facts
     )
     count = sum(size <= model.reading_tokens * CHARACTERS_A_TOKEN for size in sizes) or 1
@@ -125,7 +125,7 @@ def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
     origin = None
     for number, item in enumerate(facts, start=1):
         fact, quote = item.fact, item.quotes[0]
-        if (key := (quote.source.uri, quote.text, *(q.text for q in item.further))) in first:
+        if (key := (quote.source.uri, quote.text, *_other_quotes(item))) in first:
             yield f"{number}. {fact} (quote as {first[key]})"
             continue
         first[key] = number
@@ -139,12 +139,19 @@ def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
             line = f"{before}{line} {clip(quote.after, _CONTEXT)}"
         if not fact.is_extract and fact.statement != quote.text:
             line += f" [{fact}]"
-        same_page = [other.text for other in item.further]
         yield (
             f"{number}. {line}"
-            + "".join(f" … «{text}»" for text in same_page)
+            + "".join(_other_quotes(item))
             + f" ({item.sources} sources)" * (item.sources > 1)
         )
+
+
+def _other_quotes(item: SupportedFact) -> list[str]:
+    """Those from the same page, and those of other sources unless the first says it all."""
+    fact, said = item.fact, item.quotes[0].labelled
+    is_stated = contains(said, fact.entity) and contains(said, fact.value)
+    others = [f" {origin_of(q)}: «{q.text}»" for q in item.quotes[1:] if not is_stated]
+    return [*(f" … «{quote.text}»" for quote in item.further), *others]
 
 
 def _claims(reply: WriteReply) -> list[tuple[WrittenSection, WrittenClaim]]:

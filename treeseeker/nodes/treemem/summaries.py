@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
+from treeseeker.state.coverage import since_settled
 from treeseeker.state.goals import Goal
 from treeseeker.state.run import Run
 from treeseeker.state.trees import Node, path
@@ -52,7 +53,9 @@ def known_facts(
         if fact.id not in own and coverage(goal.asked, fact.entity) and fact.value != "no"
     ]
     others = most_relevant(goal.asked, rest, lambda fact: fact.statement, _OTHER_FACTS)
-    facts = [KnownFact.of(fact) for fact in [*(run.facts[id] for id in own), *others]]
+    settled = since_settled(run)
+    ids = [*own, *(fact.id for fact in others)]
+    facts = [KnownFact.of(run.facts[id]) for id in ids if id not in settled]
     sizes = accumulate(len(str(fact)) for fact in facts)
     kept = facts[: sum(size <= _FACT_CHARACTERS for size in sizes)]
     return sorted(kept, key=lambda fact: int(fact.id[1:]))
