@@ -1,6 +1,7 @@
 """A row for each document."""
 
 import io
+from pathlib import Path
 
 import openpyxl
 
@@ -73,3 +74,10 @@ def test_a_table_needs_one_set_of_documents_and_questions_that_differ(client):
     assert "from 1 to 12 questions" in client.refusal("ask", files, mode="table", text="\n")
     assert "two columns" in client.refusal("ask", files, mode="table", text=f"{END}\n{END}")
     assert (uploads(), client.page("runs").xpath("//main//li")) == ([], [])
+
+
+def test_disk_usage_counts_a_table_and_its_dropped_files(client):
+    client.ask(END, dropped(**LEASES), mode="table")
+    sizes = {use["kind"]: use["bytes"] for use in cli("runs", "--usage", "--json").json}
+    assert sizes["uploads"] == sum(map(len, LEASES.values()))
+    assert sizes["tables"] == sum(file.stat().st_size for file in Path("home/tables").glob("*/*"))

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from treeseeker.tools.index.stored import stored_indexes
 
+_FOLDERS = ("cache", "models", "evaluations", "batch", "uploads", "tables")
+
 
 @dataclass(frozen=True)
 class Use:
@@ -21,7 +23,7 @@ def disk_use(home: Path) -> list[Use]:
     """Each index is listed by itself, the longest unused first."""
     places = [("runs", home / "runs.sqlite"), ("checkpoints", home / "unfinished")]
     places += [("damaged runs", path) for path in sorted(home.glob("runs.damaged-*"))]
-    places += [(name, home / name) for name in ("cache", "models", "evaluations", "batch")]
+    places += [(name, home / name) for name in _FOLDERS]
     uses = [Use(kind, str(path), size) for kind, path in places if (size := _size(path))]
     for index in stored_indexes(home):
         used = index.last_used.isoformat(timespec="seconds")
