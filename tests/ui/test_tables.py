@@ -81,3 +81,11 @@ def test_disk_usage_counts_a_table_and_its_dropped_files(client):
     sizes = {use["kind"]: use["bytes"] for use in cli("runs", "--usage", "--json").json}
     assert sizes["uploads"] == sum(map(len, LEASES.values()))
     assert sizes["tables"] == sum(file.stat().st_size for file in Path("home/tables").glob("*/*"))
+
+
+def test_a_row_names_its_document_on_its_own_page_and_in_a_search(client):
+    path = client.ask(RENT, dropped(**LEASES), mode="table")
+    silent = client.page(f"runs/{column(client, path, 'run_id')[1]}")
+    assert texts(silent, "//*[@class='back']")[0].startswith("From b.txt alone.")
+    [found] = texts(client.page("runs?q=900"), "//main//li")
+    assert "the row of a.txt in a table" in found

@@ -49,6 +49,12 @@ class Row:
         return any(cell.status in ("pending", "failed") for cell in self.cells)
 
 
+def files_by_run(table: StoredTable) -> dict[str, str]:
+    """The name is empty for a run that no row shows, such as a try that failed."""
+    shown = {row.run_id: row.file for row in map(Row, table.rows)}
+    return {id: shown.get(id, "") for id in table.runs}
+
+
 def rows_of(table: StoredTable, store: RunStore) -> list[Row]:
     """It blocks."""
     inquiry = table.questions.about(table.folder)

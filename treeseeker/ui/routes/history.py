@@ -9,7 +9,7 @@ from treeseeker.report.phrases import counted
 from treeseeker.runs.listing import ListedRun
 from treeseeker.text.words import tokens
 from treeseeker.ui.pages import page
-from treeseeker.ui.rows import Row
+from treeseeker.ui.rows import Row, files_by_run
 from treeseeker.ui.tables import StoredTable
 from treeseeker.ui.workspace import Workspace
 
@@ -38,21 +38,23 @@ def entries(
 ) -> tuple[list[Entry], int | None]:
     """A page of them, with the cursor of the next. Only a search lists the runs of table rows."""
     tables = space.tables.listing()
-    rows = {id for table in tables for id in table.runs}
+    rows = {id: file for table in tables for id, file in files_by_run(table).items()}
     listed = space.store.page(search, limit, cursor)
     runs = list(listed.runs)
-    hidden = set() if search.strip() else rows
+    hidden = {} if search.strip() else rows
     while listed.next is not None and sum(run.run_id not in hidden for run in runs) < limit:
         listed = space.store.page(search, _PAGE, listed.next)
         runs += listed.runs
-    found = [_of_run(run, run.run_id in rows) for run in runs if run.run_id not in hidden]
+    found = [_of_run(run, rows.get(run.run_id)) for run in runs if run.run_id not in hidden]
     if cursor is None:
         found += [_of_table(space, table) for table in tables if _matches(table, search)]
     return sorted(found, key=lambda entry: entry.started, reverse=True), listed.next
 
 
-def _of_run(run: ListedRun, is_row: bool) -> Entry:
-    note = "a row of a table" if is_row else "builds on an earlier run" * bool(run.parent_run_id)
+def _of_run(run: ListedRun, file: str | None) -> Entry:
+    note = "builds on an earlier run" * bool(run.parent_run_id)
+    if file is not None:
+        note = f"the row of {file} in a table" if file else "a row of a table"
     return Entry(f"runs/{run.run_id}", run.question, run.answer, run.status, run.started, note)
 
 

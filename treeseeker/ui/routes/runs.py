@@ -20,6 +20,7 @@ from treeseeker.ui import changes, plans, sources
 from treeseeker.ui.forms import form_of, go_to
 from treeseeker.ui.pages import environment, page
 from treeseeker.ui.progress import progress_of
+from treeseeker.ui.rows import files_by_run
 from treeseeker.ui.spending import Spending
 from treeseeker.ui.tasks import Task
 from treeseeker.ui.workspace import Workspace
@@ -80,6 +81,8 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
     id = record.run.id
     relatives = _relatives(space, record)
     parent = next((r for _, r in relatives if r.run.id == record.run.parent_id), None)
+    first = relatives[0][0].run_id
+    table = next((table for table in space.tables.listing() if first in table.runs), None)
     markup = render_page(
         environment(),
         "report.html",
@@ -95,7 +98,8 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
         occasion=changes.occasion(record),
         comparison=parent and changes.compared(parent, record),
         can_go_on=space.choices.to_go_on(record) is not None,
-        table=next((t for t in space.tables.listing() if relatives[0][0].run_id in t.runs), None),
+        table=table,
+        row_file=table and files_by_run(table)[first],
         exports=_EXPORTS,
         error=error,
     )
