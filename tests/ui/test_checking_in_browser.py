@@ -12,7 +12,7 @@ from tests.jobs.test_collection import REJECTED, result_of
 from tests.runs.towns import answer, question
 from tests.scripted import Script, extraction, fact, goal
 from tests.scripted import answer as answered
-from tests.ui.browsing import choose_claim, expect_answer, press
+from tests.ui.browsing import ask, choose_claim, expect_answer, press
 from tests.ui.serving import MAYOR, QUESTION, dropped
 
 pytestmark = pytest.mark.browser
@@ -151,3 +151,18 @@ def test_an_earlier_run_is_found_exported_and_deleted(client, visit):
     press(page, "Delete")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.locator(".answer")).to_have_text(["Tarn"])
+
+
+def test_a_word_draft_comes_back_with_comments_under_its_own_name(client, visit):
+    draft = docx.Document()
+    draft.add_paragraph("The mayor of Orla is Ann Ek.")
+    draft.save("Malmö; 5%.docx")
+    page = visit(client)
+    page.locator("#draft").set_input_files("Malmö; 5%.docx")
+    ask(page, "", "Check a draft")
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Your Word draft, with comments").click()
+    assert download.value.suggested_filename == "Malmö; 5% (commented).docx"
+    [comment] = docx.Document(io.BytesIO(download.value.path().read_bytes())).comments
+    assert MAYOR in comment.text

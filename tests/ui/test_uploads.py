@@ -80,3 +80,8 @@ def test_a_start_clears_up_after_runs_that_the_command_line_deleted(client, town
     with served(**towns.settings) as again:
         again.get("")
     assert uploads() == ["kept.txt"]
+
+
+def test_a_draft_that_cannot_be_read_is_refused_with_what_to_do(client):
+    message = client.refusal("ask", [("draft", ("memo.docx", "Junk"))], mode="draft", folder="0")
+    assert message.startswith("Cannot read memo.docx") and message.endswith("or paste its text.")

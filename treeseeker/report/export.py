@@ -54,13 +54,18 @@ def draft_of(run: Run) -> Path | None:
     return Path(phrases.place(run.barred[0]))
 
 
+def word_draft_of(result: ResultData, run: Run | None) -> Path | None:
+    """The file that `docx` gives a commented copy of, if there is one."""
+    draft = draft_of(run) if run and result.verdicts else None
+    return draft if draft and draft.suffix.lower() == ".docx" else None
+
+
 def _word(result: ResultData, run: Run | None, warn: Callable[[str], None]) -> bytes:
     from treeseeker.report.word.comments import commented
     from treeseeker.report.word.document import as_word
     from treeseeker.tools.reading.limits import UnreadableError
 
-    draft = draft_of(run) if run else None
-    if not (run and draft and draft.suffix.lower() == ".docx" and result.verdicts):
+    if not (run and (draft := word_draft_of(result, run))):
         return as_word(result)
     try:
         return commented(draft, result, run, warn)

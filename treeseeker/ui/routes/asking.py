@@ -76,10 +76,22 @@ def _request(space: Workspace, id: str, form: Form) -> RunRequest:
         case "draft" if len(drafts) + bool(text.strip()) > 1:
             raise SettingsError("give one draft: paste its text or choose its file, not both")
         case "draft" if drafts:
-            return to_check(next(space.uploads.save(id, "draft", drafts).iterdir()))
+            return _to_check_file(next(space.uploads.save(id, "draft", drafts).iterdir()))
         case "draft":
             return to_check(text)
     raise SettingsError("choose a question, a brief, a draft or a table")
+
+
+def _to_check_file(draft: Path) -> RunRequest:
+    try:
+        return to_check(draft)
+    except SettingsError as error:
+        if not str(error).startswith(("cannot read ", "the draft cannot be read")):
+            raise
+        raise SettingsError(
+            f"{str(error).rstrip('.')}. Open it in its own program and save a copy without a "
+            "password, or paste its text"
+        ) from None
 
 
 async def _table(space: Workspace, id: str, form: Form, docs: list[Path]) -> str:

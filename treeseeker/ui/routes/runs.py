@@ -4,6 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -11,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from treeseeker.errors import SettingsError, StoreError
 from treeseeker.report.destination import format_of
-from treeseeker.report.export import MEDIA_TYPES, export
+from treeseeker.report.export import MEDIA_TYPES, export, word_draft_of
 from treeseeker.report.html import render_page
 from treeseeker.runs.listing import ListedRun
 from treeseeker.runs.record import Record
@@ -26,6 +27,7 @@ from treeseeker.ui.tasks import Task
 from treeseeker.ui.workspace import Workspace
 
 _EXPORTS = {"docx": "Word", "html": "Web page", "md": "Markdown", "json": "JSON"}
+_COMMENTED = {"docx": "Your Word draft, with comments"}
 _RELATIVES_SHOWN = 30
 _GONE = "there is no such run. It may have been deleted"
 
@@ -100,7 +102,7 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
         can_go_on=space.choices.to_go_on(record) is not None,
         table=table,
         row_file=table and files_by_run(table)[first],
-        exports=_EXPORTS,
+        exports=_EXPORTS | (_COMMENTED if word_draft_of(record.result, record.run) else {}),
         error=error,
     )
     return HTMLResponse(markup)
@@ -128,10 +130,14 @@ def download(space: Workspace, request: Request) -> Response:
         raise HTTPException(404, "there is no such report")
     name = f"treeseeker-{record.run.id}.{suffix}"
     format = format_of(Path(name))
+    disposition = f'attachment; filename="{name}"'
+    if format == "docx" and (draft := word_draft_of(record.result, record.run)):
+        own = quote(f"{draft.stem} (commented).docx", errors="replace")
+        disposition += f"; filename*=UTF-8''{own}"
     return Response(
         export(format, record.result, record.run, record.events),
         media_type=MEDIA_TYPES[format],
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+        headers={"Content-Disposition": disposition},
     )
 
 
