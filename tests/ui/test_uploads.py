@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.runs.commands import cli
-from tests.ui.serving import MAYOR, dropped, served, texts, uploads
+from tests.ui.serving import MAYOR, dropped, held, served, texts, uploads
 from treeseeker.ui import forms
 
 ASKED = "What is the mayor of Orla?"
@@ -85,3 +85,13 @@ def test_a_start_clears_up_after_runs_that_the_command_line_deleted(client, town
 def test_a_draft_that_cannot_be_read_is_refused_with_what_to_do(client):
     message = client.refusal("ask", [("draft", ("memo.docx", "Junk"))], mode="draft", folder="0")
     assert message.startswith("Cannot read memo.docx") and message.endswith("or paste its text.")
+
+
+def test_a_warning_names_a_dropped_file_as_the_user_knows_it(client, towns):
+    files = dropped(**{"a.txt": MAYOR, "broken.pdf": "%PDF-1.4 and no more"})
+    warning = "cannot read broken.pdf: it is corrupt, or not a PDF"
+    with held(towns, lambda call: call.name == "write") as reached:
+        path = client.send_form("ask", files, mode="question", text=ASKED)
+        assert reached.wait(60)
+        assert f"Warning: {warning}" in texts(client.page(path), "//*[@class='log']/li")
+    assert texts(client.settled(path), "//*[@id='warnings']/p") == [warning]

@@ -34,7 +34,8 @@ def policy() -> str:
 def page(
     space: Workspace, template: str, status_code: int = 200, **context: object
 ) -> HTMLResponse:
-    markup = environment().get_template(template).render(context, root=space.root)
+    shared = {"root": space.root, "shortened": space.uploads.shortened}
+    markup = environment().get_template(template).render(context | shared)
     return HTMLResponse(markup, status_code)
 
 

@@ -85,10 +85,11 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
     parent = next((r for _, r in relatives if r.run.id == record.run.parent_id), None)
     first = relatives[0][0].run_id
     table = next((table for table in space.tables.listing() if first in table.runs), None)
+    warnings = list(map(space.uploads.shortened, record.result.warnings))
     markup = render_page(
         environment(),
         "report.html",
-        record.result,
+        record.result.model_copy(update={"warnings": warnings}),
         record.run,
         record.events,
         hooks="controls.html",
