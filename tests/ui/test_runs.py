@@ -124,3 +124,14 @@ def test_the_list_is_paged_and_loses_no_run(client, tmp_path):
     assert not second.xpath("//a[text()='Older runs']")
     for odd in ('q="*)', "q=%00", "from=x", "from=" + "9" * 5000):
         assert client.get(f"runs?{odd}").status_code == 200, odd
+
+
+def test_a_distrusted_file_is_named_by_its_path_and_a_repeated_search_is_listed_once(client, notes):
+    file = (notes / "river.txt").rename(notes / "Tarn å.txt")
+    path = client.ask(asked := "What is the river of Orla?")
+    path = client.finish(f"{path}/distrust", evidence="E1")
+    assert client.result(path)["unresolved"][0]["queries"].count(asked) > 1
+    page = client.page(path)
+    assert f"do not use {file}" in page.text_content()
+    assert texts(page, "//*[@id='unresolved']//p").count(f"Searched: {asked}") == 1
+    assert client.get(f"{path}/export/md").text.count("searched: What is the river") == 1

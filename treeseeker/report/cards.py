@@ -61,6 +61,10 @@ class Notice:
     def label(self) -> str:
         return phrases.notice(self.kind)
 
+    @property
+    def shown(self) -> str:
+        return phrases.amendment(self.text) if self.kind == "amendment" else self.text
+
 
 @dataclass
 class GoalCard:

@@ -131,7 +131,7 @@ def sections(result: ResultData) -> Iterator[tuple[str, list[Item]]]:
         "Not covered" if result.sections else "Unresolved": [
             Item(
                 Line(gap.goal),
-                [Line(f"searched: {query}") for query in gap.queries]
+                [Line(f"searched: {query}") for query in dict.fromkeys(gap.queries)]
                 + [Line(f"could not read: {phrases.place(uri)}") for uri in gap.unreadable],
             )
             for gap in result.unresolved

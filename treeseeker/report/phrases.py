@@ -21,6 +21,7 @@ _NOTICES = {**CHANGES, "amendment": YOURS, "follow_up": "follow-up"}
 _SPOKEN = {"silent": "not stated", "uncompared": "not compared"}
 _MAX_LISTED = 8
 OCR = "read by OCR"
+DISTRUST = "do not use "
 _STOPS = {
     "max_rounds": "It stopped at its limit of rounds.",
     "max_tokens": "It stopped at its limit of tokens.",
@@ -75,6 +76,12 @@ def place(uri: str) -> str:
     except ValueError:
         return uri
     return url2pathname(parts.path) + (f"#{unquote(parts.fragment)}" if parts.fragment else "")
+
+
+def amendment(text: str) -> str:
+    """A correction in the user's words, with a distrusted file as its path."""
+    source = text.removeprefix(DISTRUST)
+    return text if source == text else DISTRUST + place(source)
 
 
 def label(source: Source) -> str:

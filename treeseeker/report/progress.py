@@ -20,7 +20,7 @@ def _told(event: Event) -> Iterator[tuple[int, str]]:
         case "start":
             yield 0, first_line(event)
         case "amendment":
-            yield 0, f"{phrases.YOURS.capitalize()}: {data['text']}"
+            yield 0, f"{phrases.YOURS.capitalize()}: {phrases.amendment(data['text'])}"
         case "change":
             where = f" ({phrases.place(data['uri'])})" if data["uri"] else ""
             yield 0, f"{phrases.notice(data['kind']).capitalize()}: {data['text']}{where}"

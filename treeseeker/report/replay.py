@@ -14,7 +14,6 @@ from treeseeker.state.run import Event, Run
 from treeseeker.state.trees import Node
 
 _R = TypeVar("_R", bound=ResultData)
-_DISTRUST = "do not use "
 _CHANGES_NAMED = 3
 
 
@@ -44,7 +43,7 @@ def replay(run: Run, events: Iterable[Event]) -> Board:
 
 def changes(board: Board) -> list[str]:
     """For each moment, what it changed, with the weightiest first."""
-    facts: list[tuple[int, str]] = [(n.since, f"{n.label}: {n.text}") for n in board.notices]
+    facts: list[tuple[int, str]] = [(n.since, f"{n.label}: {n.shown}") for n in board.notices]
     finds = [find for card in board.in_order() for find in card.finds]
     facts += [(f.struck, f"withdrawn: {f.statement}") for f in finds if f.struck is not None]
     facts += [(f.disputed, f"disputed: {f.statement}") for f in finds if f.disputed is not None]
@@ -79,7 +78,7 @@ def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
     placed: list[tuple[int, Revision]] = []
     for revision in reversed(result.revisions):  # The earliest events may be missing.
         if revision.distrusted:
-            place = amendments.get(_DISTRUST + revision.distrusted, -1)
+            place = amendments.get(phrases.DISTRUST + revision.distrusted, -1)
         else:
             place = repairs.pop() if repairs else -1
         id = events[place].run_id if place >= 0 else None
@@ -116,8 +115,8 @@ def _match_evidence(board: Board, run: Run) -> None:
             barred = [
                 notice.since
                 for notice in later
-                if notice.text.startswith(_DISTRUST)
-                and is_blocked(uri, "", [notice.text.removeprefix(_DISTRUST)])
+                if notice.text.startswith(phrases.DISTRUST)
+                and is_blocked(uri, "", [notice.text.removeprefix(phrases.DISTRUST)])
             ]
             if find.struck is None:
                 changed = [n.since for n in later if n.uri == uri and n.kind != "unchecked"]

@@ -23,7 +23,7 @@ def occasion(record: Record) -> tuple[str, str]:
         return ("Checked", "a draft") if run.job.sentences else ("Asked", run.question)
     own = [event for event in record.events if event.run_id == run.id]
     said = [str(event.data["text"]) for event in own if event.type == "amendment"]
-    if said and (source := said[0].removeprefix("do not use ")) in run.barred:
+    if said and (source := said[0].removeprefix(phrases.DISTRUST)) in run.barred:
         return "Distrusted", links.short_place(source) if source.startswith("file:") else source
     if said and said[0].startswith("this is wrong: "):
         return "Marked wrong", said[0].removeprefix("this is wrong: ")

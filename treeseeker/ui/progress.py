@@ -87,7 +87,7 @@ def _told(event: Event) -> Iterator[Line]:
     data = event.data
     match event.type:
         case "amendment":
-            yield Line(f"Your correction: {data['text']}", "amendment")
+            yield Line(f"Your correction: {phrases.amendment(data['text'])}", "amendment")
         case "change":
             label = phrases.notice(data["kind"]).capitalize()
             yield Line(f"{label}: {data['text']}", data["kind"], links.short_place(data["uri"]))

@@ -60,7 +60,7 @@ def news_lines(board: Board) -> list[Text]:
     notices: dict[str, list[str]] = {}
     for notice in board.notices:
         where = f"{links.short_place(notice.uri)}: " * bool(notice.uri)
-        notices.setdefault(one_line(notice.label).capitalize(), []).append(where + notice.text)
+        notices.setdefault(one_line(notice.label).capitalize(), []).append(where + notice.shown)
     news = [(f"» {label}", texts, "") for label, texts in notices.items()]
     news += [("↻ Backtrack", board.repairs, "strike"), ("≠ Dispute", board.disputes, "")]
     return [
