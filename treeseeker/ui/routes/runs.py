@@ -4,6 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import quote
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -11,7 +12,7 @@ from starlette.responses import HTMLResponse, Response
 
 from treeseeker.errors import SettingsError, StoreError
 from treeseeker.report.destination import format_of
-from treeseeker.report.export import MEDIA_TYPES, export
+from treeseeker.report.export import MEDIA_TYPES, export, word_draft_of
 from treeseeker.report.html import render_page
 from treeseeker.runs.listing import ListedRun
 from treeseeker.runs.record import Record
@@ -20,11 +21,13 @@ from treeseeker.ui import changes, plans, sources
 from treeseeker.ui.forms import form_of, go_to
 from treeseeker.ui.pages import environment, page
 from treeseeker.ui.progress import progress_of
+from treeseeker.ui.rows import files_by_run
 from treeseeker.ui.spending import Spending
 from treeseeker.ui.tasks import Task
 from treeseeker.ui.workspace import Workspace
 
 _EXPORTS = {"docx": "Word", "html": "Web page", "md": "Markdown", "json": "JSON"}
+_COMMENTED = {"docx": "Your Word draft, with comments"}
 _RELATIVES_SHOWN = 30
 _GONE = "there is no such run. It may have been deleted"
 
@@ -80,10 +83,13 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
     id = record.run.id
     relatives = _relatives(space, record)
     parent = next((r for _, r in relatives if r.run.id == record.run.parent_id), None)
+    first = relatives[0][0].run_id
+    table = next((table for table in space.tables.listing() if first in table.runs), None)
+    warnings = list(map(space.uploads.shortened, record.result.warnings))
     markup = render_page(
         environment(),
         "report.html",
-        record.result,
+        record.result.model_copy(update={"warnings": warnings}),
         record.run,
         record.events,
         hooks="controls.html",
@@ -95,8 +101,9 @@ def _report(space: Workspace, record: Record, error: str | None) -> Response:
         occasion=changes.occasion(record),
         comparison=parent and changes.compared(parent, record),
         can_go_on=space.choices.to_go_on(record) is not None,
-        table=next((t for t in space.tables.listing() if relatives[0][0].run_id in t.runs), None),
-        exports=_EXPORTS,
+        table=table,
+        row_file=table and files_by_run(table)[first],
+        exports=_EXPORTS | (_COMMENTED if word_draft_of(record.result, record.run) else {}),
         error=error,
     )
     return HTMLResponse(markup)
@@ -124,10 +131,14 @@ def download(space: Workspace, request: Request) -> Response:
         raise HTTPException(404, "there is no such report")
     name = f"treeseeker-{record.run.id}.{suffix}"
     format = format_of(Path(name))
+    disposition = f'attachment; filename="{name}"'
+    if format == "docx" and (draft := word_draft_of(record.result, record.run)):
+        own = quote(f"{draft.stem} (commented).docx", errors="replace")
+        disposition += f"; filename*=UTF-8''{own}"
     return Response(
         export(format, record.result, record.run, record.events),
         media_type=MEDIA_TYPES[format],
-        headers={"Content-Disposition": f'attachment; filename="{name}"'},
+        headers={"Content-Disposition": disposition},
     )
 
 
