@@ -114,3 +114,11 @@ def test_a_verdict_after_more_reading_takes_the_place_of_unclear(office):
     result = listing(office, EACH, read_on)
     assert (result["answer"], *gaps(result)) == ("Memo0", "answered", [])
     assert "unclear" not in office.script.prompts("write")[0]
+
+
+def test_after_a_refresh_no_more_documents_are_covered_than_there_are(office):
+    office.write(m0="Memo0 is urgent.", m1="Memo1 is calm.")
+    first = listing(office, EACH)
+    (office.folder / "m1.txt").unlink()
+    covered = office.child("refresh", first)["coverage"]
+    assert [covered[name] for name in ("documents", "scanned", "read")] == [1, 1, 1]

@@ -53,10 +53,11 @@ def _coverage(run: Run) -> Coverage | None:
         return None
     steps = [trees.taken(goal.tree) for goal in plan.current(run)]
     reach = [node.reach for nodes in steps for node in nodes]
+    readable = run.collection.documents  # Before a refresh, steps may have seen files now gone.
     return Coverage(
         documents=run.collection.documents + run.collection.unreadable,
-        scanned=max((own.scanned for own in reach), default=0),
-        read=len({uri for own in reach for uri in own.shown}),
+        scanned=min(max((own.scanned for own in reach), default=0), readable),
+        read=min(len({uri for own in reach for uri in own.shown}), readable),
         unreadable=run.collection.unreadable,
         not_reached=sum(coverage.not_reached(run, goal) for goal in plan.current(run)),
     )
