@@ -142,12 +142,17 @@ async def saver_at(path: Path, first: Json) -> AsyncIterator[LatestOnlySaver]:
     """`first` is the first version of the run's record."""
     thread = ThreadPoolExecutor(1, "treeseeker-checkpoints")
     connecting = thread.submit(sqlite3.connect, path)
+
+    def close() -> None:
+        if not connecting.exception():
+            connecting.result().close()
+
     try:
         yield LatestOnlySaver(await asyncio.shield(asyncio.wrap_future(connecting)), thread, first)
     except sqlite3.Error as error:
         raise failure(path, error) from None
     finally:
         # It waits its turn, so a write whose caller was cancelled still ends first.
-        closing = thread.submit(lambda: connecting.exception() or connecting.result().close())
+        closing = thread.submit(close)
         thread.shutdown(wait=False)
         await asyncio.shield(asyncio.wrap_future(closing))
