@@ -8,7 +8,7 @@ from pathlib import Path
 
 import treeseeker
 
-DATA = ("demo_pages/*.md", "report/templates/*", "py.typed")
+DATA = ("demo_pages/*.md", "report/templates/*", "ui/static/*", "ui/templates/*", "py.typed")
 
 
 def package(checkout):
