@@ -36,11 +36,9 @@ test-install: .venv/ready
 # The tests again, with each dependency at the lowest version that pyproject.toml allows.
 test-lowest: .venv/ready
 	$(DEV)/uv venv --quiet --clear --python $(DEV)/python .venv-lowest
-	$(DEV)/uv pip compile --quiet --python .venv-lowest --resolution lowest-direct --extra ocr \
-		pyproject.toml --output-file .venv-lowest/lowest.txt
 	$(DEV)/uv pip install --quiet --compile-bytecode --python .venv-lowest \
-		--constraint .venv-lowest/lowest.txt --editable '.[dev]'
-	.venv-lowest/bin/pytest -q -n 2 --dist worksteal
+		--resolution lowest-direct --editable '.[dev]'
+	.venv-lowest/bin/pytest -q -n 2 --dist worksteal --maxfail 20
 
 lint: .venv/ready
 	$(DEV)/ruff check .

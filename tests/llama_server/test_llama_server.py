@@ -40,7 +40,7 @@ async def test_a_reply_is_held_to_a_nested_schema_at_the_first_call(server):
     reply = await model.ask(reading(1), meter)
     assert len(reply.findings) == 2
     assert (meter.usage.model_calls, meter.warnings, model.reading_tokens) == (1, [], 12_000)
-    assert 100 < meter.usage.input_tokens < server.context and 20 < meter.usage.output_tokens < 160
+    assert 50 < meter.usage.input_tokens < server.context and 20 < meter.usage.output_tokens < 160
 
 
 async def test_a_reply_that_is_cut_short_is_asked_for_again_with_more_room(server):

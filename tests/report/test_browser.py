@@ -113,6 +113,8 @@ def test_on_paper_every_mark_has_its_quote_in_order(visit):
     crew.evidence.reverse()
     for page, count in ((visit(uncited), 4), (visit(result=crew), 60)):
         page.locator("#claims li").first.click()
+        # PDFium reads some installed fonts a letter to a line.
+        page.evaluate("document.documentElement.style.setProperty('--sans', 'sans-serif')")
         printed = pypdfium2.PdfDocument(page.pdf())
         text = "\n".join(sheet.get_textpage().get_text_range() for sheet in printed)
         marks, quoted = (re.findall(r"\bE\d+\b", half) for half in text.split("QUOTES"))

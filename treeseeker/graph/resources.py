@@ -11,6 +11,7 @@ from treeseeker.models.choose import ModelChoice
 from treeseeker.models.request import Model
 from treeseeker.nodes.deps import Deps, Overrides
 from treeseeker.settings import Settings
+from treeseeker.text.preload import preload
 from treeseeker.tools.toolbox import Toolbox
 
 
@@ -58,7 +59,9 @@ class Resources:
             await self.prepare()
         tools = await self.tools()
         async with clients.lock:
-            clients.model = clients.model or await asyncio.to_thread(self.model.connect)
+            if clients.model is None:
+                await asyncio.to_thread(preload)
+                clients.model = await asyncio.to_thread(self.model.connect)
         return Deps(clients.model, tools, JOBS, self.overrides, config)
 
     async def aclose(self) -> None:
