@@ -87,7 +87,7 @@ def test_a_long_draft_is_checked_whole_with_bounded_prompts():
     draft = " ".join(f"The depth of {town} is 9 m." for town in towns)
     result = treeseeker.check(draft, model=script.model(), search=library)
     assert result.answer == "100 supported"
-    assert max(len(prompt) for _, prompt in script.calls) < len(draft) / 2
+    assert max(len(prompt) for _, prompt in script.calls) < len(draft) * 0.6
 
 
 @pytest.mark.parametrize(

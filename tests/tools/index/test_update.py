@@ -1,6 +1,7 @@
 import asyncio
 import errno
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -242,11 +243,15 @@ async def test_a_cancelled_update_stops_in_the_middle_of_a_file(docs, home, monk
 def test_ctrl_c_while_indexing_ends_the_command_with_status_130(docs, home):
     (docs / "large.csv").write_text("Name,Amount\n" + "otter,1\n" * 3_000_000)
     command = [sys.executable, "-m", "treeseeker", "ask", "Who?", "--docs", docs]
-    environment = os.environ | {"TREESEEKER_HOME": str(home)}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, env=environment) as process:
+    options = {
+        "env": os.environ | {"TREESEEKER_HOME": str(home), "HF_HUB_OFFLINE": "1"},
+        # A job in a shell's background inherits an ignored SIGINT.
+        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    }
+    with subprocess.Popen(command, stderr=subprocess.PIPE, **options) as process:
         while not list(home.glob("index/*/manifest.json")) and process.poll() is None:
             time.sleep(0.05)
-        process.send_signal(2)
+        process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.communicate()[1]
     assert process.returncode == 130
     assert '"stamp":null' in next(home.glob("index/*/manifest.json")).read_text()
