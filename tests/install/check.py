@@ -9,6 +9,7 @@ from pathlib import Path
 import treeseeker
 
 DATA = ("demo_pages/*.md", "report/templates/*", "ui/static/*", "ui/templates/*", "py.typed")
+NOT_IMPORTED = ("treeseeker.__main__", "treeseeker.tools.reading.pdf.ocr")  # That is an extra's.
 
 
 def package(checkout):
@@ -19,7 +20,7 @@ def package(checkout):
         assert wanted and wanted <= found, f"not installed, of {pattern}: {wanted - found}"
     # Commands import on first use, so `--help` would not notice an undeclared dependency.
     for module in pkgutil.walk_packages([str(installed)], "treeseeker."):
-        if module.name != "treeseeker.__main__":
+        if module.name not in NOT_IMPORTED:
             import_module(module.name)
 
 
