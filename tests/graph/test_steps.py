@@ -149,6 +149,20 @@ async def test_the_writer_can_send_the_graph_back_but_not_for_ever():
     assert [item.quote for item in done.result.evidence] == [MAYOR.text, BIRTH.text]
 
 
+async def test_what_the_writer_asks_for_may_be_a_yes_or_no():
+    def confirm(prompt):
+        if "Is Ann Ek in office?" not in prompt:
+            return extract(prompt)
+        return extraction([fact(1, "Ann Ek", "in office", "yes")], [answer("yes", 1)])
+
+    def wants_more(prompt):
+        return write(prompt) | {"missing": ["Is Ann Ek in office?"]}
+
+    script = Script(write=wants_more, extract=confirm)
+    await research(script, Library(MAYOR, BIRTH), QUESTION)
+    assert "Is Ann Ek in office? -> yes" in script.prompts("write")[1]
+
+
 async def test_an_explanation_is_written_from_whole_passages_as_numbered_steps():
     page = Page("Restore", "Stop the server. Copy the files back. Never skip the log.")
     kept = extraction([fact("1-3", "Restore", "procedure", None)], done=True)
@@ -189,3 +203,50 @@ async def test_a_near_name_is_not_verified_though_the_model_passes_it(planted):
     result = (await research(script, Library(page), QUESTION)).result
     assert [claim.verified for claim in result.claims] == [True, False]
     assert len(script.prompts("write")) == 2
+
+
+CREW = ["Anna", "Boris", "Carla", "Dmitri", "Edith"]
+
+
+@pytest.mark.parametrize(
+    ("said", "claimed", "kept"), [(["Zorro", *CREW], CREW, CREW), (CREW[:2], CREW[:2], CREW[:2])]
+)
+async def test_a_writer_that_adds_or_drops_a_member_leaves_the_list_partial(said, claimed, kept):
+    claims = [claim(f"The crew of Skua is {name}.", n) for n, name in enumerate(claimed, 1)]
+    reply = written(", ".join(said), *claims)
+    script = Script(goal("What is the crew of Skua?", "list"), write=reply)
+    page = Page("Skua", " ".join(f"The crew of Skua is {name}." for name in CREW))
+    result = (await research(script, Library(page))).result
+    assert (result.status, result.answer, len(result.warnings)) == ("partial", ", ".join(kept), 1)
+
+
+async def test_a_wrong_figure_that_opens_the_answer_is_caught():
+    text = "The loss of Skua is 12 sailors in the storm."
+    reply = written("97 sailors in the storm", claim(text, 1))
+    script = Script(goal("What is the loss of Skua?"), write=reply)
+    assert (await research(script, Library(Page("Skua", text)))).result.answer is None
+
+
+@pytest.mark.parametrize(
+    ("operation", "operands"),
+    [
+        ("sum", [{"label": "Tern", "value": "4", "read_as": "40"}]),
+        ("count", [{"label": "Tern", "value": "4"}] * 2),
+    ],
+)
+async def test_an_altered_or_repeated_operand_gives_no_answer(operation, operands):
+    computed = answer("", 1, computed={"operation": operation, "operands": operands})
+    reply = extraction([fact(1, "Tern", "fare", "4")], [computed])
+    script = Script(goal("What is the fare of Tern?"), extract=reply)
+    finished = await research(script, Library(Page("Tern", "The fare of Tern is 4.")))
+    assert finished.run.goals["G1"].answers == []
+
+
+async def test_the_writer_sees_a_second_source_where_the_first_does_not_say_it_all():
+    pages = Page("Orla", "Ann Ek won.", "2024"), Page("Rolls", MAYOR.text, "2020", "Orla")
+    reply = extraction([fact(n, "Orla", "mayor", "Ann Ek") for n in (1, 2)], [answer("Ann Ek", 1)])
+    for title, is_shown in (("Orla", False), ("News", True)):
+        pages[0].title, pages[0].found_by = title, "Orla"
+        script = Script(extract=reply)
+        await research(script, Library(*pages), QUESTION)
+        assert (MAYOR.text in script.prompts("write")[0]) == is_shown

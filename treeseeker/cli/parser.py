@@ -109,6 +109,13 @@ def _eval(command: argparse.ArgumentParser) -> None:
     _settings(command)
 
 
+def _ui(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--port", type=int, default=0, metavar="N", help="on loopback; by default, a free one")
+    flag("--no-browser", action="store_true", help="only print the address")
+    _settings(command)
+
+
 def parser() -> argparse.ArgumentParser:
     top = _Parser(
         prog="treeseeker",
@@ -121,6 +128,8 @@ def parser() -> argparse.ArgumentParser:
 
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+
+    _ui(command("ui", "ask, check and correct on a page in your browser"))
 
     ask = command("ask", "research a question")
     ask.add_argument("question")
@@ -158,11 +167,19 @@ def parser() -> argparse.ArgumentParser:
     show.add_argument("--format", type=str.lower, choices=["text", "html", "markdown", "json"])
     _presentation(show)
 
-    runs = command("runs", "list or delete stored runs")
+    runs = command("runs", "list or delete stored runs, and see or free the disk space used")
     runs.add_argument("--json", action="store_true", help="print the list as JSON")
+    runs.add_argument(
+        "--search", metavar="TEXT", help="list only runs with these words in question or answer"
+    )
     runs.add_argument("--delete", nargs="+", metavar="RUN", help="delete these runs")
     runs.add_argument(
         "--delete-older-than", type=int, metavar="DAYS", help="delete the runs started before then"
+    )
+    runs.add_argument("--record", metavar="RUN", help="print all that is stored of it, as JSON")
+    runs.add_argument("--usage", action="store_true", help="list what takes up disk space")
+    runs.add_argument(
+        "--prune", type=int, metavar="DAYS", help="remove indexes and cached pages of that age"
     )
     doctor = command("doctor", "show the settings in force, and try the model and the search")
     doctor.add_argument("--json", action="store_true", help="print the checks as JSON")

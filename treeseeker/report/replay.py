@@ -1,6 +1,7 @@
 """The board of a stored run: its events, and its state for whatever they do not tell."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from treeseeker.report import phrases, steps
@@ -13,7 +14,6 @@ from treeseeker.state.run import Event, Run
 from treeseeker.state.trees import Node
 
 _R = TypeVar("_R", bound=ResultData)
-_DISTRUST = "do not use "
 _CHANGES_NAMED = 3
 
 
@@ -37,15 +37,13 @@ def replay(run: Run, events: Iterable[Event]) -> Board:
         board.apply(event)
     _match_evidence(board, run)
     for goal in goals:
-        final, now = _stage(goal), board.card(goal.id).now
-        if (final.status, final.answers) != (now.status, now.answers):
-            board.restate(goal.id, final.status, final.question, final.answers)
+        _match_goal(board, goal)
     return board
 
 
 def changes(board: Board) -> list[str]:
     """For each moment, what it changed, with the weightiest first."""
-    facts: list[tuple[int, str]] = [(n.since, f"{n.label}: {n.text}") for n in board.notices]
+    facts: list[tuple[int, str]] = [(n.since, f"{n.label}: {n.shown}") for n in board.notices]
     finds = [find for card in board.in_order() for find in card.finds]
     facts += [(f.struck, f"withdrawn: {f.statement}") for f in finds if f.struck is not None]
     facts += [(f.disputed, f"disputed: {f.statement}") for f in finds if f.disputed is not None]
@@ -61,7 +59,13 @@ def changes(board: Board) -> list[str]:
     said: list[dict[str, None]] = [{} for _ in board.moments]
     for moment, text in facts:
         said[moment][text[0].upper() + text[1:].rstrip(".")] = None
-    return [phrases.listed(list(texts), _CHANGES_NAMED) or "Nothing changed" for texts in said]
+    return [_caption(list(texts)) for texts in said]
+
+
+def _caption(texts: list[str]) -> str:
+    more = [phrases.counted(len(texts) - _CHANGES_NAMED, "more change")]
+    named = texts if len(texts) <= _CHANGES_NAMED else texts[:_CHANGES_NAMED] + more
+    return "; ".join(named) or "Nothing changed"
 
 
 def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
@@ -74,7 +78,7 @@ def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
     placed: list[tuple[int, Revision]] = []
     for revision in reversed(result.revisions):  # The earliest events may be missing.
         if revision.distrusted:
-            place = amendments.get(_DISTRUST + revision.distrusted, -1)
+            place = amendments.get(phrases.DISTRUST + revision.distrusted, -1)
         else:
             place = repairs.pop() if repairs else -1
         id = events[place].run_id if place >= 0 else None
@@ -82,6 +86,19 @@ def dated(result: _R, run: Run | None, events: Sequence[Event]) -> _R:
         placed.insert(0, (place, revision.model_copy(update=origin)))
     placed.sort(key=lambda pair: pair[0])
     return result.model_copy(update={"revisions": [revision for _, revision in placed]})
+
+
+def _match_goal(board: Board, goal: Goal) -> None:
+    """No event says that a new plan set a goal aside, or that a repair swapped a rival answer."""
+    card, final = board.card(goal.id), _stage(goal)
+    if (final.status, final.answers) == (card.now.status, card.now.answers):
+        return
+    if goal.status == "shelved":
+        moments = [at for at in board.planned_at if at >= max(card.now.since, 1)][:1]
+    else:
+        moments = [f.struck for f in card.finds if f.struck and f.struck >= card.now.since]
+    since = max(moments, default=board.moment)
+    card.stages = [*(old for old in card.stages if old.since < since), replace(final, since=since)]
 
 
 def _match_evidence(board: Board, run: Run) -> None:
@@ -98,8 +115,8 @@ def _match_evidence(board: Board, run: Run) -> None:
             barred = [
                 notice.since
                 for notice in later
-                if notice.text.startswith(_DISTRUST)
-                and is_blocked(uri, "", [notice.text.removeprefix(_DISTRUST)])
+                if notice.text.startswith(phrases.DISTRUST)
+                and is_blocked(uri, "", [notice.text.removeprefix(phrases.DISTRUST)])
             ]
             if find.struck is None:
                 changed = [n.since for n in later if n.uri == uri and n.kind != "unchecked"]

@@ -22,7 +22,7 @@ from treeseeker.state.drafts import Draft, DraftClaim
 from treeseeker.state.goals import GoalSpec, Kind, literal
 from treeseeker.state.run import Run
 from treeseeker.state.usage import Meter
-from treeseeker.state.views import SupportedFact, assumed, origin_of
+from treeseeker.state.views import SupportedFact, assumed, listed, origin_of
 from treeseeker.text.names import ungrounded
 from treeseeker.text.words import clip, contains, tokens, unique
 
@@ -79,7 +79,10 @@ async def _written(run: Run, deps: Deps) -> Draft:
 async def ask_for_draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
     if view.is_plural and len(view.final) > _MOST_MEMBERS:
         return plain_draft(view)
-    sizes = accumulate(len(item.quotes[0].text) + len(item.fact.statement) for item in view.facts)
+    sizes = accumulate(
+        len("".join([item.fact.statement, item.quotes[0].text, *_other_quotes(item)]))
+        for item in view.facts
+    )
     count = sum(size <= model.reading_tokens * CHARACTERS_A_TOKEN for size in sizes) or 1
     facts, left_out = view.facts[:count], len(view.facts) - count
     number = {item.fact.id: n for n, item in enumerate(facts, start=1)}
@@ -99,16 +102,30 @@ async def ask_for_draft(model: Model, view: AnswerContext, meter: Meter) -> Draf
     if unseen := sum(item.fact.id in needed for item in view.facts[count:]):
         meter.warnings.append(f"{unseen} of the facts found did not fit the writer's context.")
         draft.is_whole = False
+    elif omitted := _omitted(draft, view):
+        meter.warnings.append(f"Found, but left out by the writer: {listed(omitted, 300)}")
+        draft.is_whole = False
     return draft
+
+
+def _omitted(draft: Draft, view: AnswerContext) -> list[str]:
+    """The members of a list that the answer does not name, and whose facts no claim cites."""
+    cited = {id for claim in draft.claims for id in claim.facts}
+    return [
+        member.value
+        for goal, member in view.final
+        if goal.kind == "list" and draft.answer and not draft.missing and not member.is_none
+        if not contains(draft.answer, member.value) and not cited.issuperset(member.facts)
+    ]
 
 
 def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
     """Each fact as its quote, under its source. A quote that several share is given once."""
-    first: dict[tuple[str, str], int] = {}
+    first: dict[tuple[str, ...], int] = {}
     origin = None
     for number, item in enumerate(facts, start=1):
         fact, quote = item.fact, item.quotes[0]
-        if (key := (quote.source.uri, quote.text)) in first:
+        if (key := (quote.source.uri, quote.text, *_other_quotes(item))) in first:
             yield f"{number}. {fact} (quote as {first[key]})"
             continue
         first[key] = number
@@ -116,15 +133,25 @@ def _lines(facts: Sequence[SupportedFact]) -> Iterator[str]:
             yield f"From {origin}:"
         line = f"«{quote.text}»"
         if len(facts) <= _MOST_WITH_CONTEXT and not contains(quote.labelled, fact.entity):
-            line = f"{quote.before[-_CONTEXT:]}{line}{quote.after[:_CONTEXT]}"
+            before = quote.before
+            if len(before) > _CONTEXT:
+                before = "…" + before[-_CONTEXT:].split(" ", 1)[-1]
+            line = f"{before}{line} {clip(quote.after, _CONTEXT)}"
         if not fact.is_extract and fact.statement != quote.text:
             line += f" [{fact}]"
-        same_page = [other.text for other in item.further]
         yield (
             f"{number}. {line}"
-            + "".join(f" … «{text}»" for text in same_page)
+            + "".join(_other_quotes(item))
             + f" ({item.sources} sources)" * (item.sources > 1)
         )
+
+
+def _other_quotes(item: SupportedFact) -> list[str]:
+    """Those from the same page, and those of other sources unless the first says it all."""
+    fact, said = item.fact, item.quotes[0].labelled
+    is_stated = contains(said, fact.entity) and contains(said, fact.value)
+    others = [f" {origin_of(q)}: «{q.text}»" for q in item.quotes[1:] if not is_stated]
+    return [*(f" … «{quote.text}»" for quote in item.further), *others]
 
 
 def _claims(reply: WriteReply) -> list[tuple[WrittenSection, WrittenClaim]]:
