@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from treeseeker.compact import prompts
 from treeseeker.models.request import Model, Request
@@ -22,26 +23,36 @@ _OPERATIONS |= {"latest": "greatest", "most": "greatest", "different": "differen
 _OPERATIONS |= {"both": "all_yes"}
 
 
+class _Outline(NamedTuple):
+    things: list[str]
+    steps: list[str]
+    answer: str
+
+
 async def plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
     restated = await _restated(model, view, meter) if view.earlier else None
     question = restated or literal(view.question)
     if view.wanted:
         return Plan(await _fields(model, question, view.wanted, meter), restated)
-    reply = None if view.length else await _ask(model, question, meter)
-    if view.length or (reply and reply.answer == "survey"):
-        return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
-    if reply and reply.answer == "files agree" and view.may_compare:
-        aspect = Aspect(question=_THING.sub("{file}", reply.steps.partition(" | ")[0]))
+    outline = _Outline([], [], "survey") if view.length else await _ask(model, question, meter)
+    if outline.answer == "files agree" and view.may_compare:
+        aspect = Aspect(question=_THING.sub("{file}", outline.steps[0]))
         return Plan([], restated, Comparison(aspects=[aspect], with_web=view.has_web))
-    if reply and reply.answer == "passage":
-        return Plan(
-            [GoalSpec(question=question, kind="findings", constraints=[question])], restated
-        )
-    return Plan(_goals(question, reply), restated)
+    if outline.answer == "survey":
+        return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
+    if outline.answer == "passage":
+        goal = GoalSpec(question=question, kind="findings", constraints=[question])
+        return Plan([goal], restated)
+    return Plan(_goals(question, outline), restated)
 
 
-async def _ask(model: Model, question: str, meter: Meter) -> prompts.PlanReply | None:
-    return await model.ask(Request("plan", prompts.PlanReply, prompts.plan(question), 120), meter)
+async def _ask(model: Model, question: str, meter: Meter) -> _Outline:
+    reply = await model.ask(Request("plan", prompts.PlanReply, prompts.plan(question), 120), meter)
+    steps, _, answer = literal(reply.plan if reply else "").rpartition(" = ")
+    verb, _, steps = steps.partition(" ")
+    things, _, steps = steps.partition(" | ") if verb == "compare" else ("", "", steps)
+    things = things.removesuffix("?") if question.endswith(things[-2:]) else things
+    return _Outline(things.split(" & ") if things else [], steps.split(" | "), answer)
 
 
 async def _restated(model: Model, view: PlannerInput, meter: Meter) -> str | None:
@@ -52,25 +63,23 @@ async def _restated(model: Model, view: PlannerInput, meter: Meter) -> str | Non
     return literal(reply.question) if reply and is_grounded(reply.question, said) else None
 
 
-def _goals(question: str, reply: prompts.PlanReply | None) -> list[GoalSpec]:
-    """None where the plan has a name that the question has not, which is one from memory."""
-    if not reply or not is_grounded(_THING.sub("", re.sub(r"[#|]\d?", "", reply.steps)), question):
-        return []
-    written = enumerate(literal(reply.steps).split(" | "))
-    chain = [GoalSpec(question=text.replace(f"#{n}", f"{{G{n}}}")) for n, text in written]
-    chain[-1].kind = "yes_no" if reply.answer in ("yes or no", "both") else "value"
-    if not reply.compare:
-        return chain if len(chain) > 1 else [chain[0].model_copy(update={"question": question})]
-    things = [literal(thing) for thing in reply.compare if contains(question, thing)]
-    operation = _OPERATIONS.get(reply.answer)
-    if len(set(things)) < 2 or not operation or not _THING.search(chain[0].question):
+def _goals(question: str, outline: _Outline) -> list[GoalSpec]:
+    """A plan with a name that the question has not is from memory: the question stands in."""
+    things, steps, answer = outline
+    chain = [GoalSpec(question=text.replace(f"#{n}", f"{{G{n}}}")) for n, text in enumerate(steps)]
+    chain[-1].kind = "yes_no" if answer in ("yes or no", "both") else "value"
+    is_sound = all(is_grounded(re.sub(r"#\d|\bX\b", "it", text), question) for text in steps)
+    if not things:
+        is_chain = is_sound and len(chain) > 1
+        return chain if is_chain else [GoalSpec(question=question, kind=chain[-1].kind)]
+    if not is_sound or len({thing for thing in things if contains(question, thing)}) != 2:
         return []
     goals: list[GoalSpec] = []
     for thing in things:
         first = GoalSpec(question=thing.join(_THING.split(chain[0].question)), kind=chain[0].kind)
         goals += [shifted(spec, len(goals)) for spec in [first, *chain[1:]]]
     ends = [f"G{len(chain)}", f"G{len(goals)}"]
-    computed = {"depends_on": ends, "operation": operation, "constraints": things}
+    computed = {"depends_on": ends, "operation": _OPERATIONS[answer], "constraints": things}
     return [*goals, GoalSpec.model_validate({"question": question, "kind": "derived"} | computed)]
 
 

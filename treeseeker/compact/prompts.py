@@ -13,17 +13,18 @@ from pydantic import Field
 from treeseeker.models.request import ScoredReply
 from treeseeker.prompts.template import Reply, inert
 
-_LATER = r" \| [^#|?]{{0,120}}#{}[^#|?]{{0,120}}\?"
-_STEPS = r"^[^#|]{{2,300}}({}({}({})?)?)?$".format(*map(_LATER.format, (1, 2, 3)))
-"""Each step after the first must use the answer of the one before."""
-Single = Literal["value", "yes or no", "passage", "survey", "files agree"]
-Paired = Literal["earliest", "latest", "most", "least", "same", "different", "both"]
+_WORDS = "[^#|=]{1,200}"
+_SECOND, _THIRD, _FOURTH = (rf" \| {_WORDS}#{n}[^#|=?]{{0,120}}\?" for n in (1, 2, 3))
+_FIND = rf"find {_WORDS}({_SECOND}({_THIRD}({_FOURTH})?)?)? = "
+_COMPARE = rf"compare {_WORDS} & {_WORDS} \| {_WORDS} X[^#|=?]{{0,80}}\?({_SECOND})? = "
+_FOUND = "(value|yes or no|passage|survey|files agree)"
+_COMPARED = "(earliest|latest|most|least|same|different|both)"
 
 
 class PlanReply(Reply):
-    compare: list[str] = Field(max_length=2)
-    steps: str = Field(pattern=_STEPS)
-    answer: Literal[Single, Paired]
+    """Each look-up after the first must use the answer of the one before."""
+
+    plan: str = Field(pattern=f"^({_FIND}{_FOUND}|{_COMPARE}{_COMPARED})$")
 
 
 class QuestionReply(Reply):
@@ -45,35 +46,36 @@ class VerdictReply(ValueReply):
 def _lesson(
     instruction: str, reply: type[Reply] | type[ValueReply], examples: Mapping[str, str]
 ) -> Callable[[str], list[BaseMessage]]:
-    """In an example's reply, " > " parts the fields, and " & " the things compared."""
+    """In an example's reply, " > " parts the fields."""
     messages: list[BaseMessage] = [SystemMessage(instruction)]
     for given, said in examples.items():
-        fields: dict[str, object] = dict(zip(reply.model_fields, said.split(" > "), strict=True))
-        if pair := fields.get("compare"):
-            fields["compare"] = [] if pair == "-" else str(pair).split(" & ")
+        fields = dict(zip(reply.model_fields, said.split(" > "), strict=True))
         messages += [HumanMessage(given), AIMessage(json.dumps(fields, separators=(",", ":")))]
     return lambda text: [*messages, HumanMessage(inert(text))]
 
 
 plan = _lesson(
-    "Plan simple look-ups, and use no fact from memory. #1 is the answer to the first. "
+    "Plan look-ups of one fact each, and use no fact from memory. #1 is the answer to the first. "
     "If two things are compared, name them and write the look-ups for one of them, X.",
     PlanReply,
     {
-        "In which town was the author of the novel The Salt Orchard (1954) born?": "- > Who is the author of The Salt Orchard (1954)? | In which town was #1 born? > value",
-        "Which was built later, Korvin Tower or Ashgate Hall, Wexley?": "Korvin Tower & Ashgate Hall, Wexley > When was X built? > latest",
-        "How do I make the exporter retry a failed upload?": "- > How do I make the exporter retry a failed upload? > passage",
-        "Dora Quill sang in a 1970s folk band that was signed to which label?": "- > In which 1970s folk band did Dora Quill sing? | Which label was #1 signed to? > value",
-        "Which opera has the older composer, Night Ferry (1921 Opera) or La Corda?": "Night Ferry (1921 Opera) & La Corda > Who is the composer of X? | When was #1 born? > earliest",
-        "Which Welsh cyclist coached Hugo Marsh?": "- > Which Welsh cyclist coached Hugo Marsh? > value",
-        "Do our contracts agree with the website on the notice period?": "- > What is the notice period of X? > files agree",
-        "Are Anna Roake and Piet Lund both chemists?": "Anna Roake & Piet Lund > Is X a chemist? > both",
-        "Which river flows through the city where the maker of the Tessel loom is based?": "- > Who is the maker of the Tessel loom? | In which city is #1 based? | Which river flows through #2? > value",
-        "What is the default of queue_depth?": "- > What is the default of queue_depth? > passage",
-        "Are the authors of Grey Harbour and Ten Lamps from the same country?": "Grey Harbour & Ten Lamps > Who is the author of X? | What is the nationality of #1? > same",
-        "What are the main options for heating a barn?": "- > Heating a barn > survey",
-        "Is Oru Dam still in use?": "- > Is Oru Dam still in use? > yes or no",
-        "When did Otto, Count of Lemmer's son marry?": "- > Who is Otto, Count of Lemmer's son? | When did #1 marry? > value",
+        "Where was the author of the novel The Salt Orchard (1954) born?": "find Who is the author of The Salt Orchard (1954)? | Where was #1 born? = value",
+        "Who is younger, Anna Roake or Piet Lund?": "compare Anna Roake & Piet Lund | When was X born? = latest",
+        "How do I make the exporter retry?": "find How do I make the exporter retry? = passage",
+        "Dora Quill sang in a 1970s folk band that was signed to which label?": "find In which 1970s folk band did Dora Quill sing? | Which label was #1 signed to? = value",
+        "Which opera's composer died first, Night Ferry (1921) or La Corda?": "compare Night Ferry (1921) & La Corda | Who is the composer of X? | When did #1 die? = earliest",
+        "Which Welsh cyclist won in Oru and coached Hugo Marsh?": "find Which Welsh cyclist won in Oru and coached Hugo Marsh? = value",
+        "Are Oru Dam and Ashgate, Wexley both located in the same region?": "compare Oru Dam & Ashgate, Wexley | In which region is X? = same",
+        "Do our contracts agree with the website on the notice period?": "find What is the notice period of X? = files agree",
+        "What is the motto of the province where Oru Dam stands?": "find In which province is Oru Dam? | What is the motto of #1? = value",
+        "Are Vera Lind and Joss Adair both chemists?": "compare Vera Lind & Joss Adair | Is X a chemist? = both",
+        "When was the harbour built in the city where the Tessel loom's maker is based?": "find Who is the maker of the Tessel loom? | In which city is #1 based? | When was the harbour of #2 built? = value",
+        "What is the default of queue_depth?": "find What is the default of queue_depth? = passage",
+        "Do the authors of Grey Harbour and Ten Lamps come from the same country?": "compare Grey Harbour & Ten Lamps | Who is the author of X? | What is the nationality of #1? = same",
+        "What are the options for heating a barn?": "find Heating a barn = survey",
+        "Is Oru Dam still in use?": "find Is Oru Dam still in use? = yes or no",
+        "Who was Ilse Varga's grandmother on her father's side?": "find Who is the father of Ilse Varga? | Who is the mother of #1? = value",
+        "When was the first shop of the firm that bought Brevik Mill opened?": "find Which firm bought Brevik Mill? | When was the first shop of #1 opened? = value",
     },
 )
 
@@ -106,6 +108,7 @@ read = _lesson(
     {
         "Text: Tomas Reiner (4 May 1921 - 2 June 1990) was a Czech painter. Question: When did Tomas Reiner die?": "2 June 1990",
         "Text: Piet Lund was a Danish chemist. Born in Odense, Funen, he worked in Ghent. Question: Where was Piet Lund born?": "Odense",
+        "Text: Vera Lind, of Turku, is a Finnish singer. Question: Which country is Vera Lind from?": "Finland",
         "Text: Brevik Mill makes paper in Oru. Question: Who founded Brevik Mill?": "unknown",
         "Text: Anna Roake is an Irish poet. Question: Is Anna Roake a chemist?": "no",
         "Text: Dora Quill fronted Night Ferry. Night Ferry was a folk band with 12 members, formed on 3 May 1970. Question: In what year did the band of Dora Quill form?": "1970",

@@ -34,17 +34,7 @@ class _Reader:
     async def read(self) -> Reading:
         view, reading = self._view, self._reading
         if not view.challenged:
-            subject, is_verdict = subject_of(view.goal, view.inputs), view.kind == "yes_no"
-            pages, most = self._unread(view.goal), 3 if view.goal == view.question else 2
-            if view.file:  # Silence is a finding here, and the model would seldom keep it.
-                pages = [e for e in pages if (terms(view.goal) - terms(subject)) & terms(e.text)]
-            for turn in selection.turns(pages, view.goal, subject, most) * (
-                not view.is_second_opinion
-            ):
-                if await self._ask(view.goal, subject, turn, is_verdict):
-                    break
-            if reading.findings or view.is_second_opinion:
-                await self._test(view.goal, subject, is_verdict)
+            await self._look_up(subject_of(view.goal, view.inputs), view.kind == "yes_no")
             for place, found in enumerate(reading.findings):
                 reading.proposals.append(Proposal(value=found.value, findings=[place]))
         # A fact's attribute is the question that it answered, so it is tested by asking that again.
@@ -53,6 +43,19 @@ class _Reader:
                 await self._test(fact.attribute, fact.entity, fact.value in ("yes", "no"))
         reading.is_done = bool(reading.proposals)
         return reading
+
+    async def _look_up(self, subject: str, is_verdict: bool) -> None:
+        view, pages = self._view, self._unread(self._view.goal)
+        if view.file:  # Silence is a finding here, and the model would seldom keep it.
+            pages = [e for e in pages if (terms(view.goal) - terms(subject)) & terms(e.text)]
+        is_rival = view.goal == view.question and bool(view.other_goals)
+        turns = selection.turns(pages, view.goal, subject, 3 if view.goal == view.question else 2)
+        is_over = view.is_second_opinion or (is_rival and view.tried)
+        for turn in [] if is_over else turns[: 1 if is_rival else 2]:
+            if await self._ask(view.goal, subject, turn, is_verdict):
+                break
+        if (self._reading.findings or view.is_second_opinion) and not is_rival:
+            await self._test(view.goal, subject, is_verdict)
 
     async def _test(self, question: str, subject: str, is_verdict: bool) -> None:
         """Each other source is read alone, so that code can compare the values."""
