@@ -9,8 +9,8 @@ from treeseeker.state.goals import Answer, Goal
 from treeseeker.state.usage import Meter
 from treeseeker.text.values import compatible
 
-SURE, UNSURE = 0.8, 0.4
-"""Probabilities of a reading: enough by itself, and too little even where the rival agrees."""
+UNSURE, SURE, CERTAIN = 0.4, 0.7, 0.9
+"""The probability that each reading needs: where the rival agrees, is silent, and differs."""
 
 
 async def draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
@@ -20,11 +20,11 @@ async def draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
 
     own, rival = confidence(view.final), confidence(view.rival)
     agrees = bool(rival and own) and compatible(view.final[0][1].value, view.rival[0][1].value)
-    if not agrees and own < UNSURE and rival >= SURE:
+    is_contested = rival >= SURE and not agrees
+    if is_contested and own < UNSURE:
         view = replace(view, final=view.rival, rival=view.final)
     written = plain_draft(view)
-    is_contested = rival >= SURE and not agrees
-    is_sure = own >= (UNSURE if agrees else SURE) and not is_contested
+    is_sure = own >= (UNSURE if agrees else CERTAIN if is_contested else SURE)
     written.is_whole = view.is_whole and is_sure
     if written.answer and not is_sure:
         other = f" Another reading gives: {view.rival[0][1].value}." if is_contested else ""

@@ -13,10 +13,10 @@ from pydantic import Field
 from treeseeker.models.request import ScoredReply
 from treeseeker.prompts.template import Reply, inert
 
-_WORDS = "[^#|=]{1,200}"
-_SECOND, _THIRD, _FOURTH = (rf" \| {_WORDS}#{n}[^#|=?]{{0,120}}\?" for n in (1, 2, 3))
-_FIND = rf"find {_WORDS}({_SECOND}({_THIRD}({_FOURTH})?)?)? = "
-_COMPARE = rf"compare {_WORDS} & {_WORDS} \| {_WORDS} X[^#|=?]{{0,80}}\?({_SECOND})? = "
+_ANY, _WORDS = "[^#|=]{1,200}", "[^#|=?{}]{0,100}"
+_SECOND, _THIRD, _FOURTH = (rf" \| {_WORDS}#{n}{_WORDS}\?" for n in (1, 2, 3))
+_FIND = rf"find {_ANY}(\?{_SECOND}({_THIRD}({_FOURTH})?)?)? = "
+_COMPARE = rf"compare {_ANY} & {_ANY} \| {_WORDS} X{_WORDS}\?({_SECOND})? = "
 _FOUND = "(value|yes or no|passage|survey|files agree)"
 _COMPARED = "(earliest|latest|most|least|same|different|both)"
 
@@ -72,6 +72,8 @@ plan = _lesson(
         "When was the harbour built in the city where the Tessel loom's maker is based?": "find Who is the maker of the Tessel loom? | In which city is #1 based? | When was the harbour of #2 built? = value",
         "What is the default of queue_depth?": "find What is the default of queue_depth? = passage",
         "Do the authors of Grey Harbour and Ten Lamps come from the same country?": "compare Grey Harbour & Ten Lamps | Who is the author of X? | What is the nationality of #1? = same",
+        "Which town is nearer to the sea, Oru or Lemmer?": "find Which town is nearer to the sea, Oru or Lemmer? = value",
+        "What trade do Piet Lund and Hugo Marsh have in common?": "find What trade do Piet Lund and Hugo Marsh have in common? = value",
         "What are the options for heating a barn?": "find Heating a barn = survey",
         "Is Oru Dam still in use?": "find Is Oru Dam still in use? = yes or no",
         "Who was Ilse Varga's grandmother on her father's side?": "find Who is the father of Ilse Varga? | Who is the mother of #1? = value",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from treeseeker.compact import extracts, prompts, selection
+from treeseeker.compact.doubt import UNSURE
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.retree.binding import is_quotable
 from treeseeker.nodes.treesearch.step import StepView, Task
@@ -62,7 +63,7 @@ class _Reader:
         known = {finding.quote.source.uri for finding in self._reading.findings}
         pages = [e for e in self._unread(question) if selection.can_test(e, question, subject)]
         for page in [page for page in pages if page.source.uri not in known][:2]:
-            await self._ask(question, subject, [page], is_verdict)
+            await self._ask(question, subject, [page], is_verdict, UNSURE)
 
     def _unread(self, question: str) -> list[Excerpt]:
         seen = {*self._view.read, *self._reading.read}
@@ -72,7 +73,7 @@ class _Reader:
         return [excerpt for excerpt in unread if not any(text in excerpt.text for text in wrong)]
 
     async def _ask(
-        self, question: str, subject: str, pages: list[Excerpt], is_verdict: bool
+        self, question: str, subject: str, pages: list[Excerpt], is_verdict: bool, least: float = 0
     ) -> bool:
         text = " ".join(selection.shown(page, question, _CHARACTERS[len(pages)]) for page in pages)
         schema = prompts.VerdictReply if is_verdict else prompts.ValueReply
@@ -83,7 +84,8 @@ class _Reader:
         self._reading.read += [page.mark(question) for page in pages]
         value = reply.answer.strip(' .,;"')
         is_echo = any(same_words(value, given) for given in self._view.inputs if given in question)
-        if value.lower() == "unknown" or is_echo or not tokens(value):
+        is_guess = (reply.probability or 1) < least
+        if value.lower() == "unknown" or is_echo or is_guess or not tokens(value):
             return False
         findings = [
             found for page in pages if (found := _bound(question, subject, page, value, is_verdict))
