@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 
 from tests.models.asking import where
 from tests.models.tiny_llama import write_tiny_llama
+from treeseeker.compact.prompts import PlanReply, VerdictReply
 from treeseeker.errors import ModelError
 from treeseeker.models import embedded
 from treeseeker.models.choose import choose_model
@@ -57,7 +58,9 @@ def connect(file):
     return choose_model(load_settings(model=f"local:{file}")).connect()
 
 
-@pytest.mark.parametrize("family", [{}, {"sentencepiece": True}, {"rope_scaling": LLAMA_3}])
+@pytest.mark.parametrize(
+    "family", [{}, {"sentencepiece": True}, {"rope_scaling": LLAMA_3}, {"model_type": "smollm3"}]
+)
 async def test_a_converted_model_answers_in_silence_and_for_free(tmp_path, meter, capfd, family):
     model = connect(tiny_gguf(tmp_path, **family))
     assert isinstance(await model.ask(pick(), meter), Pick)
@@ -74,6 +77,19 @@ def test_json_is_one_line_spaced_like_the_examples(tmp_path, sentencepiece, sepa
     turns = [HumanMessage("Pick."), example, HumanMessage("Again.")]
     text = EmbeddedChatModel(path=file).invoke(turns, json_schema=strict_schema(Pick)).text
     assert text == json.dumps(json.loads(text), separators=separators)
+
+
+@pytest.mark.parametrize("sentencepiece", [False, True])
+def test_the_grammar_holds_a_plan_to_its_pattern(tmp_path, sentencepiece):
+    model = EmbeddedChatModel(path=tiny_gguf(tmp_path, sentencepiece=sentencepiece))
+    text = model.invoke("Plan.", json_schema=strict_schema(PlanReply), max_tokens=24).text
+    assert text.startswith(('{"plan": "find ', '{"plan": "compare '))
+
+
+async def test_a_scored_reply_comes_with_its_probability(file, meter):
+    request = Request("extract", VerdictReply, [HumanMessage("Is it?")], 40)
+    reply = await connect(file).ask(request, meter)
+    assert 0 <= reply.probability < 1
 
 
 def test_six_alternating_templates_each_stay_warm(file):

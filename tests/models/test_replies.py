@@ -2,11 +2,15 @@
 
 import asyncio
 import json
+import math
 
 import pytest
+from langchain_core.messages import AIMessage
 
 from tests.models.asking import GOOD, OSLO, model_at, where
 from tests.servers.openai import OpenAIServer, Response, schema_name
+from treeseeker.models.replies import read_reply
+from treeseeker.models.request import Request, ScoredReply
 
 TOO_LONG = Response("This model's maximum context length is 4096.", 400, "context_length_exceeded")
 
@@ -159,3 +163,21 @@ async def test_a_count_that_happens_to_be_round_is_no_cut(serve, meter):
     model = model_at(serve(Response(GOOD, input_tokens=8194)))
     assert await model.ask(where("12| Status: (a) final. " * 1500), meter) == OSLO
     assert (meter.warnings, model.reading_tokens) == ([], 12_000)
+
+
+class Scored(ScoredReply):
+    city: str
+
+
+@pytest.mark.parametrize(
+    ("logprobs", "probability"),
+    [
+        ({"content": [{"logprob": math.log(0.5)}, {"logprob": math.log(0.8)}]}, 0.4),
+        ({"content": []}, None),
+        (None, None),
+    ],
+)
+def test_a_scored_reply_has_the_product_of_its_tokens_probabilities(logprobs, probability):
+    message = AIMessage('{"city": "Oslo"}', response_metadata={"logprobs": logprobs})
+    reply = read_reply(message, Request("extract", Scored, [], 50))
+    assert reply.probability == pytest.approx(probability)

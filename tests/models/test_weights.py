@@ -1,7 +1,9 @@
 """Fetching and converting weights, with a folder standing in for the hub."""
 
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import gguf
 import huggingface_hub
@@ -11,21 +13,37 @@ import pytest
 from tests.models.tiny_llama import write_tiny_llama
 from treeseeker.errors import ModelError, SettingsError
 from treeseeker.models import convert
-from treeseeker.models.weights import weights_for
+from treeseeker.models.weights import DEFAULT_REPOSITORY, READY_BUILDS, weights_for
+
+READY = READY_BUILDS[DEFAULT_REPOSITORY]
+
+
+class RefusedError(Exception):
+    def __init__(self, status):
+        self.response = SimpleNamespace(status_code=status)
 
 
 class Hub:
+    """Every repository is `folder`, but for those in `others`: another folder, or a refusal."""
+
     def __init__(self, folder):
-        self.folder, self.fetched = folder, []
+        self.folder, self.fetched, self.others = folder, [], {}
         folder.mkdir()
 
+    def _open(self, repository):
+        found = self.others.get(repository, self.folder)
+        if isinstance(found, Exception):
+            raise found
+        return found
+
     def list(self, repository, recursive):
-        files = sorted(self.folder.iterdir())
+        files = sorted(self._open(repository).iterdir())
         return [huggingface_hub.RepoFile(path=f.name, size=f.stat().st_size, oid="") for f in files]
 
     def download(self, repository, name, local_dir):
         self.fetched.append(name)
-        return shutil.copy(self.folder / name, local_dir) if local_dir else self.folder / name
+        file = self._open(repository) / name
+        return shutil.copy(file, local_dir) if local_dir else file
 
 
 @pytest.fixture
@@ -101,3 +119,63 @@ def test_a_hub_out_of_reach_gives_one_line_with_a_way_out(tmp_path, monkeypatch)
     monkeypatch.setattr(huggingface_hub, "list_repo_tree", unreachable)
     with pytest.raises(ModelError, match=r"cannot download a/b.*local:FILE"):
         weights_for("a/b", tmp_path / "models")
+
+
+def test_the_default_model_is_taken_ready_made_where_the_hub_serves_that(hub, tmp_path):
+    write_tiny_llama(hub.folder, model_type="smollm3")
+    hub.others[READY] = ready = tmp_path / "ready"
+    ready.mkdir()
+    for name in ("m-f16.gguf", "m-Q4_K_M.gguf"):
+        (ready / name).write_text(name)
+    for _ in range(2):
+        assert weights_for(DEFAULT_REPOSITORY, tmp_path / "models").name == "m-Q4_K_M.gguf"
+    assert hub.fetched == ["m-Q4_K_M.gguf"]
+
+
+@pytest.mark.parametrize("status", [401, 403, 404])
+def test_where_the_ready_build_is_refused_the_publishers_is_converted(
+    hub, tmp_path, capsys, status
+):
+    source = write_tiny_llama(hub.folder, model_type="smollm3")
+    hub.others[READY] = RefusedError(status)
+    file = gguf.GGUFReader(weights_for(DEFAULT_REPOSITORY, tmp_path / "models"))
+    assert file.fields["general.architecture"].contents() == "smollm3"
+    assert file.fields["smollm3.block_count"].contents() == 1
+    assert file.fields["tokenizer.ggml.pre"].contents() == "smaug-bpe"
+    assert len(file.tensors) == len(source)
+    assert re.findall(r"Downloading (\S+)", capsys.readouterr().err) == [DEFAULT_REPOSITORY]
+
+
+def test_a_passing_fault_of_the_hub_does_not_start_the_larger_download(hub, tmp_path):
+    write_tiny_llama(hub.folder, model_type="smollm3")
+    hub.others[READY] = RefusedError(503)
+    with pytest.raises(ModelError, match="try again"):
+        weights_for(DEFAULT_REPOSITORY, tmp_path / "models")
+    assert hub.fetched == []
+
+
+def test_the_earlier_default_can_still_be_named(hub, tmp_path):
+    write_tiny_llama(hub.folder)
+    hub.others = dict.fromkeys([READY, DEFAULT_REPOSITORY], RefusedError(503))
+    file = gguf.GGUFReader(weights_for("HuggingFaceTB/SmolLM2-1.7B-Instruct", tmp_path / "models"))
+    assert file.fields["general.architecture"].contents() == "llama"
+
+
+@pytest.mark.parametrize(("name", "shrinks"), [("m-Q4_0.gguf", False), ("model.safetensors", True)])
+def test_size_and_memory_are_announced_before_any_weights_are_fetched(
+    hub, tmp_path, monkeypatch, capsys, name, shrinks
+):
+    def download(repository, wanted, local_dir):
+        if wanted == name:
+            raise KeyboardInterrupt
+        return hub.download(repository, wanted, local_dir)
+
+    write_tiny_llama(hub.folder)
+    sizes = {"config.json": 1, "tokenizer.json": 1, name: 20_000_000_000}
+    listed = [huggingface_hub.RepoFile(path=path, size=n, oid="") for path, n in sizes.items()]
+    monkeypatch.setattr(huggingface_hub, "list_repo_tree", lambda *args, **kwargs: listed)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    with pytest.raises(KeyboardInterrupt):
+        weights_for("a/b", tmp_path / "models")
+    said = re.search(r"a/b \(20\.0 GB, once\).* (\d+) GB of memory", capsys.readouterr().err)
+    assert 5 < int(said[1]) < 20 if shrinks else int(said[1]) > 20
