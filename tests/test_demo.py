@@ -33,8 +33,7 @@ def test_the_demo_builds_on_the_outdated_page_then_repairs_it(monkeypatch, tmp_p
 
 
 def test_no_prompt_example_shares_a_name_or_the_subject_of_the_demo():
-    messages = [*prompts.chain(""), *prompts.pair(""), *prompts.read("", "")]
-    messages += [*prompts.aspect(""), *prompts.blank("")]
+    messages = [*prompts.plan(""), *prompts.restate(""), *prompts.read(""), *prompts.blank("")]
     examples = " ".join(message.text for message in messages)
     titles = [page.read_text().splitlines()[1] for page in PAGES.iterdir()]
     words = {name for text in [QUESTION, *titles] for name in names(text) if len(name) > 3}

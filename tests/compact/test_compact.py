@@ -1,138 +1,80 @@
-"""The compact profile through the graph, with a small model's replies scripted, slips included."""
-
-import json
+"""Reading and repair in the compact profile, through the graph."""
 
 import pytest
 
 import treeseeker
-from tests.scripted import Library, Page, ScriptedModel
+from tests.compact.small import ANN, BO, BORN, CHAIN, ONE_STEP, compact, plans, reads
+from tests.scripted import Page
+from treeseeker.compact import selection
+from treeseeker.state.facts import Source
+from treeseeker.state.steps import Excerpt
 
-
-class Small(ScriptedModel):
-    """Its script maps words of the last message to the reply."""
-
-    def _generate(self, messages, stop=None, run_manager=None, **kwargs):
-        asked = messages[-1].text
-        reply = next(r for words, r in self.script.items() if all(w in asked for w in words))
-        return ScriptedModel(script=lambda *_: json.dumps(reply))._generate(messages)
-
-
-def compact(replies, *pages):
-    return {"model": Small(script=replies), "search": Library(*pages), "profile": "compact"}
-
-
-def reads(text, value, question=""):
-    return {("Text:", text, question): {"answer": value}}
-
-
-CHAIN = {("born?",): {"steps": ["Who is the mayor of Orla?", "Where was #1 born?"]}}
-ANN = Page("Ann Ek", "Ann Ek is a teacher, born in Visby.")
+MAYORS = [reads(name, name, "Who is the mayor") for name in ("Ann Ek", "Bo Lind")]
+TOWNS = [reads("Visby"), reads("Roma")]
 
 
 def test_a_chain_is_followed_and_the_newer_page_wins():
-    replies = reads("Bo Lind is", "Bo Lind") | reads("elected", "Ann Ek") | reads("Visby", "Visby")
     old = Page("Orla", "Bo Lind is the mayor of Orla.", "2016")
     new = Page("Orla", "Orla elected Ann Ek as its mayor.", "2024")
-    result = treeseeker.ask(
-        "Where was the mayor of Orla born?", **compact(replies | CHAIN, old, new, ANN)
-    )
-    assert (result.answer, len(result.revisions)) == ("Visby", 1)
+    result = treeseeker.ask(BORN, **compact([CHAIN, *MAYORS, *TOWNS], old, new, ANN))
+    assert (result.status, result.answer, len(result.revisions)) == ("answered", "Visby", 1)
+
+
+def test_what_was_built_on_an_outdated_page_is_withdrawn_when_a_later_search_shows_it():
+    old = Page("Orla", "Bo Lind is the mayor of Orla.", "2016")
+    news = Page("News", "Bo Lind has retired. Ann Ek is the mayor of Orla.", "2024", "Bo Lind")
+    result = treeseeker.ask(BORN, **compact([CHAIN, *MAYORS, *TOWNS], old, news, ANN, BO))
+    quotes = {item.id: item.quote for item in result.evidence}
+    [revision] = result.revisions
+    assert (result.status, result.answer) == ("answered", "Visby")
+    assert [quotes[id] for id in revision.old + revision.withdrawn] == [old.text, BO.text]
 
 
 def test_a_value_from_memory_and_a_page_about_someone_else_give_no_answer():
-    replies = reads("harbour", "Helsinki") | {("born?",): {"steps": ["Where was Bo Lind born?"]}}
+    rules = [ONE_STEP, reads("Helsinki", "harbour"), reads("Visby")]
     pages = Page("Bo Lind", "Bo Lind runs the harbour."), Page("Ann Ek", ANN.text, found_by="born")
-    result = treeseeker.ask("Where was Bo Lind born?", **compact(replies, *pages))
+    result = treeseeker.ask("Where was Bo Lind born?", **compact(rules, *pages))
     assert (result.status, result.evidence) == ("not_found", [])
 
 
-def test_code_compares_two_dates():
-    replies = reads("1902", "1902") | reads("1899", "1899")
-    replies[("earlier",)] = {"pair": ["Tern", "Skua"], "ask": "When was X built?"}
-    pages = Page("Tern", "Tern was built in 1902."), Page("Skua", "Skua was built in 1899.")
-    result = treeseeker.ask("Which was built earlier, Tern or Skua?", **compact(replies, *pages))
-    assert result.answer == "Skua"
-    assert result.claims[-1].derivation == "least (Tern: 1902; Skua: 1899) = Skua"
-
-
-def test_a_draft_is_checked_by_blanking_a_value_and_a_denial_is_left_alone():
-    replies = reads("Visby", "Visby")
-    replies[("Ann Ek was born in Kalmar.",)] = {
-        "question": "Where was Ann Ek born?",
-        "answer": "Kalmar",
-    }
-    draft = "Ann Ek is not a judge. She was born in Kalmar."
-    result = treeseeker.check(draft, **compact(replies, ANN))
-    found = [(verdict.verdict, verdict.correction) for verdict in result.verdicts]
-    assert found == [("not_checkable", None), ("contradicted", "Visby")]
-
-
-def test_fields_that_share_a_step_search_for_it_once():
-    replies = reads("mayor of Orla.", "Ann Ek") | reads("Visby", "Visby", "born") | CHAIN
-    replies[("mayor of Orla?",)] = {"steps": ["Who is the mayor of Orla?"]}
-    asked = {"town": "Where was the mayor of Orla born?", "mayor": "Who is the mayor of Orla?"}
-    schema = {"properties": {name: {"description": text} for name, text in asked.items()}}
-    settings = compact(replies, Page("Orla", "Ann Ek is the mayor of Orla."), ANN)
-    result = treeseeker.ask("Orla", schema=schema, **settings)
-    assert result.data == {"town": "Visby", "mayor": "Ann Ek"}
-    assert settings["search"].queries.count("Who is the mayor of Orla?") == 1
-
-
-def test_a_question_that_the_drafts_value_cannot_answer_checks_nothing():
-    replies = {("Visby.",): {"question": "When was Ann Ek born?", "answer": "Visby"}}
-    result = treeseeker.check("Ann Ek was born in Visby.", **compact(replies, ANN))
-    assert [verdict.verdict for verdict in result.verdicts] == ["not_checkable"]
+def test_the_answer_to_one_step_is_no_answer_to_the_next():
+    rules = [CHAIN, *MAYORS, reads("Ann Ek", "Where was Ann Ek born?")]
+    orla = Page("Orla", "Ann Ek is the mayor of Orla.")
+    assert treeseeker.ask(BORN, **compact(rules, orla, ANN)).answer is None
 
 
 SINGER = Page("Dora Quill", "Dora Quill is an Irish singer. She fronted Tern.")
 BAND = Page("Tern", "Tern was a folk band. It was signed to Vaxa.", found_by="Dora")
 SIGNED = "Dora Quill fronted a folk band signed to which label?"
-NO_PLAN = {("label?",): {"steps": [SIGNED]}}
 
 
 def test_a_descriptive_question_is_read_across_two_pages_and_cites_the_link():
-    replies = {("Text:", "fronted Tern", "to Vaxa"): {"answer": "Vaxa"}} | NO_PLAN
-    result = treeseeker.ask(SIGNED, **compact(replies, SINGER, BAND))
+    rules = [ONE_STEP, reads("Vaxa", "fronted Tern", "to Vaxa")]
+    result = treeseeker.ask(SIGNED, **compact(rules, SINGER, BAND))
     assert (result.status, result.answer, result.warnings) == ("answered", "Vaxa", [])
-    assert [c.text for c in result.claims] == ["She fronted Tern.", "It was signed to Vaxa."]
+    quoted = " ".join(item.quote for item in result.evidence)
+    assert "She fronted Tern." in quoted and "It was signed to Vaxa." in quoted
 
 
-def test_a_page_that_fits_the_description_but_has_no_link_to_the_name_is_not_read():
+def test_a_page_that_fits_the_description_but_has_no_link_to_the_name_settles_nothing():
     stranger = Page("Skua", "Skua was a folk band, signed to the label Roma.", found_by="Dora")
-    replies = reads("Roma", "Roma") | reads("Tern", "unknown") | NO_PLAN
-    assert treeseeker.ask(SIGNED, **compact(replies, SINGER, stranger)).answer is None
+    result = treeseeker.ask(SIGNED, **compact([ONE_STEP, reads("Roma")], SINGER, stranger))
+    assert result.status in ("partial", "not_found")
 
 
-@pytest.mark.parametrize(("trade", "answer"), [("poet", "yes"), ("judge", "no")])
-def test_a_trait_is_asked_of_each_of_two(trade, answer):
-    replies = reads("is a judge", "no") | reads("is a poet", "yes")
-    replies[("both",)] = {"pair": ["Ann Ek", "Bo Lind"], "ask": "Is X a poet?"}
-    pages = Page("Ann Ek", "Ann Ek is a poet."), Page("Bo Lind", f"Bo Lind is a {trade}.")
-    result = treeseeker.ask("Are Ann Ek and Bo Lind both poets?", **compact(replies, *pages))
-    assert (result.status, result.answer) == ("answered", answer)
-
-
-def test_two_things_that_share_a_trait_are_not_different():
-    replies = reads("is listed", "yes")
-    replies[("different",)] = {"pair": ["Acme", "Bolt"], "ask": "Is X listed?"}
-    pages = Page("Acme", "Acme is listed."), Page("Bolt", "Bolt is listed.")
-    question = "Are Acme and Bolt different in being listed?"
-    assert treeseeker.ask(question, **compact(replies, *pages)).answer == "no"
-
-
-@pytest.mark.parametrize("said", ["yes", "unknown"])
-def test_a_verdict_that_the_page_does_not_bear_out_is_no_answer(said):
-    question, page = "Is Acme a certified organic farm?", Page("Acme", "Acme is an organic farm.")
-    replies = reads("organic", said) | {("farm?",): {"steps": [question]}}
-    assert treeseeker.ask(question, **compact(replies, page)).status == "not_found"
-
-
-def test_a_shortened_answer_keeps_the_whole_value_in_its_claim():
-    replies = reads("Visby", "Visby, Gotland") | {("born?",): {"steps": ["Where?"]}}
-    page = Page("Ann Ek", "Ann Ek was born in Visby, Gotland.")
-    result = treeseeker.ask("Where was Ann Ek born?", **compact(replies, page))
-    assert result.answer == "Visby"
-    assert result.claims[0].text.endswith("Visby, Gotland")
+@pytest.mark.parametrize(
+    ("said", "text", "answer"),
+    [
+        ("yes", "Acme is a certified organic farm.", "yes"),
+        ("yes", "Acme is an organic farm.", None),
+        ("unknown", "Acme is an organic farm.", None),
+    ],
+)
+def test_a_verdict_is_an_answer_only_if_the_page_bears_it_out(said, text, answer):
+    question = "Is Acme a certified organic farm?"
+    rules = [plans(f"find {question} = yes or no"), reads(said, "organic")]
+    result = treeseeker.ask(question, **compact(rules, Page("Acme", text)))
+    assert (result.status, result.answer) == ("answered" if answer else "not_found", answer)
 
 
 @pytest.mark.parametrize(
@@ -143,23 +85,51 @@ def test_a_shortened_answer_keeps_the_whole_value_in_its_claim():
     ],
 )
 def test_a_newer_page_that_may_be_a_namesakes_is_shown_and_repairs_nothing(other, repairs):
-    replies = reads("Visby", "Visby") | reads("Roma", "Roma") | {("born?",): {"steps": ["Where?"]}}
     first = "Bo Lind, born in Visby, is a Swedish chemist at Orla College since 1990."
     pages = Page("Staff", first, "2016", "Lind"), Page("People", other, "2024", "Lind")
-    result = treeseeker.ask("Where was Bo Lind born?", **compact(replies, *pages))
+    result = treeseeker.ask("Where was Bo Lind born?", **compact([ONE_STEP, *TOWNS], *pages))
     assert (result.answer, len(result.revisions)) == ("Roma" if repairs else "Visby", repairs)
     assert len(result.disputes) == 1 - repairs
 
 
 def test_answers_that_follow_from_namesakes_are_not_run_together_as_a_list():
-    replies = reads("Ann Ek is the", "Ann Ek") | reads("Bo Lind is the", "Bo Lind")
-    replies |= reads("Visby", "Visby") | reads("Roma", "Roma") | CHAIN
     pages = (
         Page("Orla (town)", "Ann Ek is the mayor of Orla.", found_by="Orla"),
         Page("Orla (island)", "Bo Lind is the mayor of Orla.", found_by="Orla"),
-        ANN,
-        Page("Bo Lind", "Bo Lind was born in Roma."),
     )
-    result = treeseeker.ask("Where was the mayor of Orla born?", **compact(replies, *pages))
+    result = treeseeker.ask(BORN, **compact([CHAIN, *MAYORS, *TOWNS], *pages, ANN, BO))
     assert result.answer == "Visby"
     assert "Also found: Bo Lind" in result.assumptions[0]
+
+
+RETRY = "How do I make the exporter retry?"
+GUIDE = Page("Uploads", "A failed upload is dropped. Set retries above 0.", found_by="exporter")
+ASIDE = Page("Logs", "The exporter logs each retry that it makes.", found_by="exporter")
+
+
+def test_an_everyday_question_is_answered_with_the_passage_that_the_model_accepts():
+    rules = [plans(f"find {RETRY} = passage"), reads("yes", "above 0"), reads("no", "logs")]
+    result = treeseeker.ask(RETRY, **compact(rules, ASIDE, GUIDE))
+    assert (result.status, result.answer) == ("answered", GUIDE.text)
+    assert [(item.quote, item.source.uri) for item in result.evidence] == [(GUIDE.text, GUIDE.uri)]
+
+
+def test_with_no_passage_accepted_there_is_no_answer():
+    rules = [plans(f"find {RETRY} = passage"), reads("no", "logs")]
+    result = treeseeker.ask(RETRY, **compact(rules, ASIDE))
+    assert (result.status, result.answer) == ("not_found", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "is_shown"),
+    [
+        ("Ann Ek", "Ann Maria Ek (born 1950) is a teacher.", True),
+        ("Ann Ek", "Ann Lind is a teacher.", False),
+        ("UOT", "The Union of Tailors opened.", False),
+        ("Orla Regatta in 2020", "The 2020 regatta at Orla was won by Tern.", True),
+        ("U.S. Open in 2020", "Tern won the 2020 US Open.", True),
+    ],
+)
+def test_a_passage_is_shown_only_if_it_names_the_subject(name, text, is_shown):
+    excerpt = Excerpt(text=text, sentences=[(0, len(text))], source=Source(kind="file", uri="a"))
+    assert bool(selection.turns([excerpt], f"What of {name}?", name, 2)) == is_shown

@@ -119,15 +119,3 @@ def test_what_its_quotes_do_not_bear_out_is_dropped_and_an_inference_is_marked()
         "## Not covered\n\n- What of Skua?"
     )
     assert result.status == "partial"
-
-
-def test_the_compact_profile_gleans_a_section_for_each_source_with_no_model_call():
-    script = Script()
-    library = Library(
-        Page("Tern", "The Tern ferry crosses to Orla in an hour.", found_by=""),
-        Page("Cakes", "The bakery opens at six on weekdays.", found_by=""),
-    )
-    settings = {"model": script.model(), "search": library, "profile": "compact"}
-    result = treeseeker.ask("What are the main options for a ferry to Orla?", **settings)
-    assert result.report == "## Tern\n\nThe Tern ferry crosses to Orla in an hour. [E1]"
-    assert script.calls == []

@@ -6,8 +6,6 @@ from langgraph.checkpoint.memory import InMemorySaver
 import treeseeker
 from tests.jobs.reading import evidence_id, to_the_point
 from tests.scripted import Library, Page, Script, goal
-from treeseeker.compact.planner import _restated
-from treeseeker.state.jobs import Exchange
 
 MAYOR = "What is the mayor of Orla?"
 BORN = "What is the birthplace of Bo Lind?"
@@ -85,17 +83,3 @@ async def test_a_chat_follows_up_with_or_without_a_thread(has_thread):
     result = (await graph.ainvoke({"messages": turns}, config))["result"]
     assert result["answer"] == "Kalmar"
     assert result["parent_run_id"] == (first["result"]["run_id"] if has_thread else None)
-
-
-@pytest.mark.parametrize(
-    ("answer", "question", "restated"),
-    [
-        ("Bo Lind", "When was he born?", "When was Bo Lind born?"),
-        ("Bo Lind", "Who is her father?", "Who is Bo Lind's father?"),
-        ("1921", "Who founded it?", "Who founded Orla?"),
-        ("Bo Lind", "Did Ann Ek sell her boat?", None),
-        ("Bo Lind", "How many ships are there in Vik?", None),
-    ],
-)
-def test_the_compact_profile_replaces_a_pronoun(answer, question, restated):
-    assert _restated(question, Exchange(question=MAYOR, answer=answer)) == restated
