@@ -16,8 +16,8 @@ from treeseeker.compact import prompts
         "find Is Tern afloat? = yes or no",
         "find Ferries to Orla = survey",
         "find Who built Tern? | Who owns #1? | Where is #2 based? | Who founded #3? = value",
-        "compare Tern & Skua | When was X built? = earliest",
-        "compare Tern & Skua | Who built X? | Where is #1 based? = same",
+        "compare Tern | Skua | When was X built? = earliest",
+        "compare Tern | Skua | Who built X? | Where is #1 based? = same",
     ],
 )
 def test_a_well_formed_plan_is_accepted(line):
@@ -34,10 +34,10 @@ def test_a_well_formed_plan_is_accepted(line):
         "find Who built Tern? | Who owns #1? | Where is #1 based? = value",
         "find Who built Tern? | Who owns #1 and {G7}? = value",
         "find When was Tern built? = earliest",
-        "compare Tern & Skua | When was Tern built? = earliest",
+        "compare Tern | Skua | When was Tern built? = earliest",
         "compare Tern | When was X built? = earliest",
-        "compare Tern & Skua | When was X built? = value",
-        "compare Tern & Skua | Who built X? | Where is #2 based? = same",
+        "compare Tern | Skua | When was X built? = value",
+        "compare Tern | Skua | Who built X? | Where is #2 based? = same",
     ],
 )
 def test_a_malformed_plan_is_refused(line):
@@ -78,14 +78,14 @@ YEARS = [reads("1902"), reads("1899")]
     ],
 )
 def test_code_compares_as_the_plan_says(wanted, operation, answer):
-    rules = [plans(f"compare Tern & Skua | When was X built? = {wanted}"), *YEARS]
+    rules = [plans(f"compare Tern | Skua | When was X built? = {wanted}"), *YEARS]
     result = treeseeker.ask("How do Tern and Skua compare in age?", **compact(rules, *BUILT))
     assert (result.status, result.answer) == ("answered", answer)
     assert result.claims[-1].derivation == f"{operation} (Tern: 1902; Skua: 1899) = {answer}"
 
 
 def test_a_comparison_through_a_chain_answers_with_the_thing_that_was_named():
-    line = "compare Orla & Vik | Who is the mayor of X? | When was #1 born? = latest"
+    line = "compare Orla | Vik | Who is the mayor of X? | When was #1 born? = latest"
     rules = [plans(line), reads("1950"), reads("1961"), reads("Ann Ek"), reads("Bo Lind")]
     pages = ORLA, Page("Vik", "Bo Lind is the mayor of Vik.")
     pages += Page("Ann Ek", "Ann Ek was born in 1950."), Page("Bo Lind", "He was born in 1961.")
@@ -94,7 +94,7 @@ def test_a_comparison_through_a_chain_answers_with_the_thing_that_was_named():
 
 
 def test_a_nationality_and_its_country_are_the_same():
-    rules = [plans("compare Ann Ek & Bo Lind | Where is X from? = same")]
+    rules = [plans("compare Ann Ek | Bo Lind | Where is X from? = same")]
     rules += [reads("Danish"), reads("Denmark")]
     pages = Page("Ann Ek", "Ann Ek is Danish."), Page("Bo Lind", "Bo Lind is from Denmark.")
     question = "Are Ann Ek and Bo Lind from the same country?"
@@ -103,7 +103,7 @@ def test_a_nationality_and_its_country_are_the_same():
 
 @pytest.mark.parametrize(("trade", "answer"), [("poet", "yes"), ("judge", "no")])
 def test_a_trait_is_asked_of_each_of_two(trade, answer):
-    rules = [plans("compare Ann Ek & Bo Lind | Is X a poet? = both")]
+    rules = [plans("compare Ann Ek | Bo Lind | Is X a poet? = both")]
     rules += [reads("no", "is a judge"), reads("yes", "is a poet")]
     pages = Page("Ann Ek", "Ann Ek is a poet."), Page("Bo Lind", f"Bo Lind is a {trade}.")
     result = treeseeker.ask("Are Ann Ek and Bo Lind both poets?", **compact(rules, *pages))
@@ -111,14 +111,14 @@ def test_a_trait_is_asked_of_each_of_two(trade, answer):
 
 
 def test_two_things_that_share_a_trait_are_not_different():
-    rules = [plans("compare Acme & Bolt | Is X listed? = different"), reads("yes", "is listed")]
+    rules = [plans("compare Acme | Bolt | Is X listed? = different"), reads("yes", "is listed")]
     pages = Page("Acme", "Acme is listed."), Page("Bolt", "Bolt is listed.")
     question = "Are Acme and Bolt different in being listed?"
     assert treeseeker.ask(question, **compact(rules, *pages)).answer == "no"
 
 
 def test_names_cannot_be_ranked():
-    rules = [plans("compare Orla & Vik | Who is the mayor of X? = earliest")]
+    rules = [plans("compare Orla | Vik | Who is the mayor of X? = earliest")]
     rules += [reads(name, name, "Who is") for name in ("Ann Ek", "Bo Lind")]
     pages = ORLA, Page("Vik", "Bo Lind is the mayor of Vik.")
     result = treeseeker.ask("Which had a mayor first, Orla or Vik?", **compact(rules, *pages))
@@ -133,8 +133,8 @@ STATED = Page("Orla", "The mayor of Orla was born in Visby.")
     [
         "find Who succeeded Bo Lind in Orla? | Where was #1 born? = value",
         "find Where was Bo Lind born? = value",
-        "compare Orla & Bo Lind | When was X born? = earliest",
-        "compare Orla & Orla | When was X born? = earliest",
+        "compare Orla | Bo Lind | When was X born? = earliest",
+        "compare Orla | Orla | When was X born? = earliest",
         "Look up Bo Lind.",
     ],
 )

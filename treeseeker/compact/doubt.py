@@ -10,7 +10,7 @@ from treeseeker.state.usage import Meter
 from treeseeker.text.values import compatible
 
 UNSURE, SURE, CERTAIN = 0.4, 0.7, 0.9
-"""The probability that each reading needs: where the rival agrees, is silent, and differs."""
+"""What each reading needs: where the rival agrees, where it is silent, and where it differs."""
 
 
 async def draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
@@ -24,7 +24,8 @@ async def draft(model: Model, view: AnswerContext, meter: Meter) -> Draft:
     if is_contested and own < UNSURE:
         view = replace(view, final=view.rival, rival=view.final)
     written = plain_draft(view)
-    is_sure = own >= (UNSURE if agrees else CERTAIN if is_contested else SURE)
+    needed = UNSURE if agrees else CERTAIN if is_contested or view.is_explanation else SURE
+    is_sure = own >= needed
     written.is_whole = view.is_whole and is_sure
     if written.answer and not is_sure:
         other = f" Another reading gives: {view.rival[0][1].value}." if is_contested else ""

@@ -3,6 +3,7 @@
 import re
 
 from treeseeker.compact import prompts
+from treeseeker.compact.selection import shown
 from treeseeker.models.request import Model, Request
 from treeseeker.nodes.retree.binding import is_quotable
 from treeseeker.nodes.treesearch.step import StepView
@@ -12,24 +13,26 @@ from treeseeker.text.words import coverage, most_relevant, terms, tokens
 
 
 async def best_passage(model: Model, view: StepView, pages: list[Excerpt], meter: Meter) -> Reading:
-    """The first of the best few that the model takes for the answer."""
-    reading = Reading()
-    for page in most_relevant(view.goal, pages, lambda e: f"{e.heading or ''} {e.text}", 4):
-        asked = f"Text: {page.heading or ''} {page.text} Question: Does the text answer this: {view.goal}"
-        reply = await model.ask(
-            Request("extract", prompts.VerdictReply, prompts.read(asked), 16), meter
-        )
+    """The first that the model takes for the answer, as far as it has the words it expected."""
+    reading, words = Reading(), view.constraints[0]
+    unread = [p for p in pages if p.mark(view.goal) not in view.read and not view.is_second_opinion]
+    for page in most_relevant(words, unread, lambda p: f"{p.source.title} {p.heading} {p.text}", 3):
+        text = f"Text: {shown(page, words, 700)} Question: Does the text answer this: {view.goal}"
+        request = Request("extract", prompts.VerdictReply, prompts.read(text), 16)
+        reply = await model.ask(request, meter)
         reading.read.append(page.mark(view.goal))
         if reply and reply.answer == "yes":
-            last = max(n for n in range(len(page.sentences)) if is_quotable(page, 0, n))
-            found = _extract(page, 0, last).model_copy(update={"confidence": reply.probability})
-            reading.findings, reading.is_done = [found], True
-            break
+            found = _extract(
+                page, 0, max(n for n in range(len(page.shown)) if is_quotable(page, 0, n))
+            )
+            found.confidence = (reply.probability or 1) * coverage(words, found.quote.labelled)
+            return Reading(read=reading.read, findings=[found], is_done=True)
     return reading
 
 
 def summarize(view: StepView, excerpts: list[Excerpt]) -> Reading:
     reading = Reading(read=[excerpt.mark(view.goal) for excerpt in excerpts])
+    wanted = terms(view.goal)
     for page in excerpts:
         usable = [n for n, text in enumerate(page.shown) if len(tokens(text)) >= 5]
         if old := view.challenged:
@@ -37,9 +40,7 @@ def summarize(view: StepView, excerpts: list[Excerpt]) -> Reading:
             same = {"entity": old.entity, "attribute": old.attribute}
             for n in most_relevant(old.value, usable, page.sentence, 1):
                 reading.findings.append(_extract(page, n, n).model_copy(update=same))
-        elif len(terms(view.goal) & terms(f"{page.source.title} {page.text}")) >= min(
-            2, len(terms(view.goal)) // 2
-        ):
+        elif len(wanted & terms(f"{page.source.title} {page.text}")) >= min(2, len(wanted) // 2):
             best = most_relevant(view.goal, usable, page.sentence, 2)
             reading.findings += [_extract(page, n, n) for n in sorted(best)]
     return reading

@@ -12,6 +12,7 @@ from treeseeker.nodes.treesearch.reuse import shifted
 from treeseeker.state.derivation import Formula, Operand, Operation
 from treeseeker.state.goals import GoalSpec, literal
 from treeseeker.state.jobs import Aspect, Comparison, FieldSpec
+from treeseeker.state.trees import Action
 from treeseeker.state.usage import Meter
 from treeseeker.text.countries import country
 from treeseeker.text.names import is_grounded, subject_of
@@ -35,13 +36,17 @@ async def plan(model: Model, view: PlannerInput, meter: Meter) -> Plan:
     if view.wanted:
         return Plan(await _fields(model, question, view.wanted, meter), restated)
     outline = _Outline([], [], "survey") if view.length else await _ask(model, question, meter)
-    if outline.answer == "files agree" and view.may_compare:
+    if outline.answer == "files agree" and view.may_compare and _THING.search(outline.steps[0]):
         aspect = Aspect(question=_THING.sub("{file}", outline.steps[0]))
         return Plan([], restated, Comparison(aspects=[aspect], with_web=view.has_web))
     if outline.answer == "survey":
         return Plan([GoalSpec(question=question, kind="findings")], restated, is_brief=True)
-    if outline.answer == "passage":
-        goal = GoalSpec(question=question, kind="findings", constraints=[question])
+    if outline.answer in ("passage", "files agree"):
+        request = Request("plan", prompts.ValueReply, prompts.guess(question), 48)
+        guess = await model.ask(request, meter)  # In the words of a manual, which finds more.
+        words = literal(f"{question} {re.sub('[0-9]', '', guess.answer) if guess else ''}")
+        goal = GoalSpec(question=question, kind="findings", constraints=[words])
+        goal.actions = [Action(tool="search", text=words)]
         return Plan([goal], restated)
     return Plan(_goals(question, outline), restated)
 
@@ -50,9 +55,9 @@ async def _ask(model: Model, question: str, meter: Meter) -> _Outline:
     reply = await model.ask(Request("plan", prompts.PlanReply, prompts.plan(question), 120), meter)
     steps, _, answer = literal(reply.plan if reply else "").rpartition(" = ")
     verb, _, steps = steps.partition(" ")
-    things, _, steps = steps.partition(" | ") if verb == "compare" else ("", "", steps)
-    things = things.removesuffix("?") if question.endswith(things[-2:]) else things
-    return _Outline(things.split(" & ") if things else [], steps.split(" | "), answer)
+    parts, named = steps.split(" | "), 2 * (verb == "compare")
+    things = [t.removesuffix("?") if question.endswith(t) else t for t in parts[:named]]
+    return _Outline(things, parts[named:], answer)
 
 
 async def _restated(model: Model, view: PlannerInput, meter: Meter) -> str | None:
@@ -67,8 +72,10 @@ def _goals(question: str, outline: _Outline) -> list[GoalSpec]:
     """A plan with a name that the question has not is from memory: the question stands in."""
     things, steps, answer = outline
     chain = [GoalSpec(question=text.replace(f"#{n}", f"{{G{n}}}")) for n, text in enumerate(steps)]
-    chain[-1].kind = "yes_no" if answer in ("yes or no", "both") else "value"
-    is_sound = all(is_grounded(re.sub(r"#\d|\bX\b", "it", text), question) for text in steps)
+    if answer in ("yes or no", "both") or (things and re.match("(Is|Was|Does|Did) ", steps[-1])):
+        chain[-1].kind = "yes_no"
+    blanks = r"#\d|\bX\b" if things else r"#\d"
+    is_sound = all(is_grounded(re.sub(blanks, "it", text), question) for text in steps)
     if not things:
         is_chain = is_sound and len(chain) > 1
         return chain if is_chain else [GoalSpec(question=question, kind=chain[-1].kind)]

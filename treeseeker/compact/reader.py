@@ -87,14 +87,16 @@ class _Reader:
         is_guess = (reply.probability or 1) < least
         if value.lower() == "unknown" or is_echo or is_guess or not tokens(value):
             return False
-        findings = [
-            found for page in pages if (found := _bound(question, subject, page, value, is_verdict))
-        ]
-        for found in most_relevant(question, findings, lambda f: f.quote.labelled, 1):
-            self._reading.findings.append(
-                found.model_copy(update={"confidence": reply.probability})
+        bound = [found for p in pages if (found := _bound(question, subject, p, value, is_verdict))]
+        for found in most_relevant(question, bound, lambda f: f.quote.labelled, 1):
+            is_named = contains(found.quote.labelled, unqualified(subject)) or not subject
+            found.confidence = (
+                reply.probability if is_named else min(reply.probability or 1, UNSURE)
             )
-        return bool(findings)
+            self._reading.findings.append(found)
+            others = {p.mark(question) for p in pages if p.source != found.quote.source}
+            self._reading.read = [mark for mark in self._reading.read if mark not in others]
+        return bool(bound)
 
 
 def _bound(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from treeseeker.state.steps import Excerpt
-from treeseeker.text.names import unqualified
+from treeseeker.text.names import named_in, unqualified
 from treeseeker.text.words import contains, coverage, same_words, terms, within
 from treeseeker.tools.passage_ranking import gist
 
@@ -27,6 +27,9 @@ def can_test(excerpt: Excerpt, question: str, subject: str) -> bool:
     rank, name = aboutness(excerpt, question, subject), unqualified(subject)
     if rank >= TITLED or name != subject:
         return rank >= TITLED + (name != subject)
+    title = unqualified(excerpt.source.title)
+    if named_in(title) == [title] and excerpt.text.startswith(title) and rank < NEAR_TITLE:
+        return False  # It introduces something else.
     wanted = terms(question) - terms(subject)
     naming = (terms(text) for text in excerpt.shown if contains(text, name))
     return any(len(wanted & own) >= 0.75 * len(wanted) for own in naming)

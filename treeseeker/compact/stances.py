@@ -19,6 +19,8 @@ def stance(item: StanceInput) -> Stance:
         return "unrelated" if is_vaguer and not states(quoted, stated) else "supports"
     if numbers(stated) and not names(stated) and need_converting(stated, found):
         return "unrelated"
+    if any(calendar_date(a) and not numbers(b) for a, b in [(stated, found), (found, stated)]):
+        return "unrelated"
     places = {country(part) for part in members(found)} - {None}
     if country(stated) in places or _are_listed_together(stated, found, quoted):
         return "supports"

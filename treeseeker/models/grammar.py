@@ -1,6 +1,7 @@
 """A strict JSON Schema as a grammar for llama.cpp, allowing one line and no spare whitespace."""
 
 import json
+import re
 from typing import Any
 
 CHARACTER = r'char ::= [^"\\\x00-\x1F] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4})'
@@ -13,6 +14,8 @@ SCALARS = {
 }
 LONGEST_COUNT = 1000
 """llama.cpp spells repetitions out, and refuses long ones. Validation holds larger limits."""
+_PIECE = re.compile(r"\[\^([^]]*)]|(\[[^]]*]|\{[\d,]+}|[()|?*+])|\\?(.)")
+"""Of a pattern: a negated class, what both notations write alike, or a character."""
 
 
 def llguidance_grammar(schema: dict[str, Any], gap: str) -> str:
@@ -44,8 +47,15 @@ def _rule(node: dict[str, Any], gap: str) -> str:
         return f'"[" ({item} ({comma} {item}){more}){"" if least else "?"} "]"'
     if node["type"] == "string":
         quote = _literal('"')
+        if pattern := node.get("pattern"):
+            return f"{quote} {_PIECE.sub(_piece, pattern.strip('^$'))} {quote}"
         return f"{quote} char{_times(node.get('minLength', 0), node.get('maxLength'))} {quote}"
     return SCALARS[node["type"]]
+
+
+def _piece(match: re.Match[str]) -> str:
+    negated, alike, character = match.groups()
+    return rf' [^"\\\x00-\x1F{negated}]' if negated else alike or f" {_literal(character)}"
 
 
 def _few_integers(node: dict[str, Any]) -> range | None:
