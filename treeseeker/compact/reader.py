@@ -10,6 +10,7 @@ from treeseeker.nodes.treesearch.step import StepView, Task
 from treeseeker.state.steps import Excerpt, Finding, Proposal, Reading
 from treeseeker.state.usage import Meter
 from treeseeker.text import countries
+from treeseeker.text.dates import calendar_date
 from treeseeker.text.names import subject_of, unqualified
 from treeseeker.text.values import states
 from treeseeker.text.words import contains, most_relevant, same_words, terms, tokens
@@ -84,7 +85,9 @@ class _Reader:
         self._reading.read += [page.mark(question) for page in pages]
         value = reply.answer.strip(' .,;"')
         is_echo = any(same_words(value, given) for given in self._view.inputs if given in question)
-        is_guess = (reply.probability or 1) < least
+        # Shown a life's dates and asked where it ended, the model gives a date, and is sure of it.
+        is_misread = question.startswith("Where") and calendar_date(value)
+        is_guess = is_misread or (reply.probability or 1) < least
         if value.lower() == "unknown" or is_echo or is_guess or not tokens(value):
             return False
         bound = [found for p in pages if (found := _bound(question, subject, p, value, is_verdict))]
