@@ -48,12 +48,18 @@ BAND = Page("Tern", "Tern was a folk band. It was signed to Vaxa.", found_by="Do
 SIGNED = "Dora Quill fronted a folk band signed to which label?"
 
 
-def test_a_descriptive_question_is_read_across_two_pages_and_cites_the_link():
+def test_a_value_read_across_two_pages_is_given_but_as_partial_since_no_quote_links_them():
     rules = [ONE_STEP, reads("Vaxa", "fronted Tern", "to Vaxa")]
     result = treeseeker.ask(SIGNED, **compact(rules, SINGER, BAND))
-    assert (result.status, result.answer, result.warnings) == ("answered", "Vaxa", [])
-    quoted = " ".join(item.quote for item in result.evidence)
-    assert "She fronted Tern." in quoted and "It was signed to Vaxa." in quoted
+    assert (result.status, result.answer) == ("partial", "Vaxa")
+    assert any("It was signed to Vaxa." in item.quote for item in result.evidence)
+
+
+def test_a_date_is_no_answer_to_where():
+    rules = [ONE_STEP, reads("4 May 1950", "Ann Ek")]
+    page = Page("Ann Ek", "Ann Ek was born on 4 May 1950.")
+    assert treeseeker.ask("Where was Ann Ek born?", **compact(rules, page)).answer is None
+    assert treeseeker.ask("When was Ann Ek born?", **compact(rules, page)).answer == "4 May 1950"
 
 
 def test_a_page_that_fits_the_description_but_has_no_link_to_the_name_settles_nothing():

@@ -1,5 +1,7 @@
 """The one-line plan: which lines are well formed, and what they lead to."""
 
+from dataclasses import replace
+
 import pytest
 from pydantic import ValidationError
 
@@ -7,6 +9,7 @@ import treeseeker
 from tests.compact.small import ANN, BORN, CHAIN, ORLA, compact, plans, reads
 from tests.scripted import Page
 from treeseeker.compact import prompts
+from treeseeker.nodes.treesearch.derive import computation
 
 
 @pytest.mark.parametrize(
@@ -82,6 +85,17 @@ def test_code_compares_as_the_plan_says(wanted, operation, answer):
     result = treeseeker.ask("How do Tern and Skua compare in age?", **compact(rules, *BUILT))
     assert (result.status, result.answer) == ("answered", answer)
     assert result.claims[-1].derivation == f"{operation} (Tern: 1902; Skua: 1899) = {answer}"
+
+
+def test_a_comparison_stored_without_its_operation_is_planned_again(monkeypatch):
+    def as_stored(run, goal):
+        return replace(computation(run, goal), operation=None, labels=[])
+
+    monkeypatch.setattr("treeseeker.nodes.treesearch.resolve_goals.computation", as_stored)
+    options = compact([plans("compare Skua | Tern | When was X built? = latest"), *YEARS], *BUILT)
+    result = treeseeker.ask("Which is newer, Tern or Skua?", **options)
+    assert (result.status, result.answer) == ("answered", "Tern")
+    assert options["model"].asked.count("Which is newer, Tern or Skua?") == 2
 
 
 def test_a_comparison_through_a_chain_answers_with_the_thing_that_was_named():

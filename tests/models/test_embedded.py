@@ -126,6 +126,16 @@ async def test_a_prompt_past_the_context_is_shortened(file, meter):
     assert meter.usage.model_calls == 2
 
 
+@pytest.mark.parametrize(("allowed", "threads"), [(2, 2), (64, -1)])
+def test_a_container_gets_a_thread_for_each_core_it_may_use(file, monkeypatch, allowed, threads):
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setattr("loky.cpu_count", lambda: allowed)
+    monkeypatch.setattr("xllamacpp.Server", lambda params: params)
+    monkeypatch.setattr(embedded, "_Runtime", lambda params, key: params)
+    params = embedded._start(file, 512)
+    assert (params.cpuparams.n_threads, params.cpuparams_batch.n_threads) == (threads, threads)
+
+
 def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "cut.gguf").write_bytes(b"GGUF\x03")
     with pytest.raises(ModelError, match=r"cannot load .*cut\.gguf"):

@@ -112,12 +112,17 @@ async def _fields(
 
 async def formula(model: Model, view: DerivationInput, meter: Meter) -> Formula | None:
     """The operation that the plan named. "Danish" and "Denmark" are read as one country."""
-    if not view.operation or len(view.operands) != len(view.labels):
+    operation, labels = view.operation, view.labels
+    if not operation:  # A stored run may have no record of it.
+        things, _, answer = await _ask(model, view.goal, meter)
+        labels = [thing for origin in view.origins for thing in things if contains(origin, thing)]
+        operation = _OPERATIONS.get(answer)
+    if not operation or len(view.operands) != len(labels):
         return None
     operands: list[Operand] = []
-    for label, operand in zip(view.labels, view.operands, strict=True):
+    for label, operand in zip(labels, view.operands, strict=True):
         name = country(operand.value.rpartition(",")[2])
         operands.append(
             replace(operand, label=label, read_as=name if name != operand.value else None)
         )
-    return Formula(view.operation, operands)
+    return Formula(operation, operands)

@@ -19,7 +19,7 @@ from treeseeker.errors import ModelError
 from treeseeker.models.grammar import gbnf_grammar, llguidance_grammar
 
 PREFIX_CACHE_MIB = 1200
-"""The default model takes 0.19 MiB a token, so this keeps six prompts of 1,050 tokens."""
+"""The default model takes 0.07 MiB a token, so this keeps a dozen of its prompts."""
 
 
 class _Runtime:
@@ -57,6 +57,7 @@ def _runtime(path: Path, context: int) -> _Runtime:
 def _start(path: Path, context: int) -> _Runtime:
     # Threads that spin while they wait make a call ten times slower when a core is taken.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+    import loky  # type: ignore[import-untyped]
     import xllamacpp  # type: ignore[import-untyped]
 
     key = secrets.token_urlsafe()
@@ -67,6 +68,9 @@ def _start(path: Path, context: int) -> _Runtime:
     params.verbosity = -1
     # With one slot the server takes calls one at a time, whichever run or loop they come from.
     params.n_parallel, params.n_ctx, params.cache_ram_mib = 1, context, PREFIX_CACHE_MIB
+    # llama.cpp counts the host's cores, of which a container may be allowed only a few.
+    if (usable := loky.cpu_count()) < (os.cpu_count() or 1):
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = usable
     # A cancelled call ends with its batch, and larger batches are no faster on a CPU.
     params.n_batch = params.n_ubatch = 128
     # The weights are repacked for the CPU, so a mapped file would be resident a second time.
