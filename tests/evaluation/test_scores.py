@@ -113,6 +113,14 @@ def test_shares_are_of_all_questions_and_effort_of_those_that_finished():
     assert scores["intervals"]["exact_match"] == wilson(1, 4)
 
 
+def test_the_mark_answered_is_scored_without_the_doubtful_results():
+    asked = question(answer="Visby")
+    given = [("answered", "Visby"), ("answered", "Lund"), ("partial", "Lund"), ("not_found", None)]
+    outcomes = [marked(asked, Attempt(status, answer)) for status, answer in given]
+    scores = scores_of(MethodOutcomes("ours", outcomes))
+    assert (scores["exact_match"], scores["exact_match_when_answered"]) == (0.25, 0.5)
+
+
 def test_what_cannot_be_measured_is_null_and_left_out_of_the_table():
     unpriced = Outcome(id="1", verdict="right", usage=Usage(cost_usd=None))
     sheets = [

@@ -90,6 +90,8 @@ class Outcome(BaseModel):
     id: str
     type: str | None = None
     verdict: Verdict
+    status: Status | None = None
+    """How sure the method said it was. None in a results file that does not say."""
     f1: float = 0.0
     judged: dict[str, bool] = {}
     """By the name of each model that graded it."""
@@ -133,6 +135,7 @@ def marked(question: Question, attempt: Attempt, *, encrypted: bool = False) -> 
         id=question.id,
         type=question.type,
         verdict=verdict,
+        status=attempt.status,
         f1=f1(answer, question.answers),
         planted=planted if question.wrong_answers else None,
         cited=len(cited),

@@ -38,6 +38,9 @@ def _quality(outcomes: Sequence[Outcome], judge: str | None) -> dict[str, Estima
     baited = [o for o in outcomes if o.planted is not None]
     return {
         "exact_match": _share([o.is_right for o in outcomes]),
+        "exact_match_when_answered": _share(
+            [o.is_right for o in outcomes if o.status == "answered"]
+        ),
         "f1": _ratio([(o.f1, 1) for o in outcomes]),
         "judged_accuracy": _share(_judged(outcomes, judge)),
         "citation_precision": _ratio([(o.cited_supporting, o.cited) for o in sourced]),

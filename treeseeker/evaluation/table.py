@@ -7,6 +7,7 @@ from treeseeker.report.plain import one_line
 
 _SHARES = {
     "exact_match": "Exact match",
+    "exact_match_when_answered": "The same, where marked answered",
     "f1": "F1",
     "judged_accuracy": "Judged accuracy",
     "citation_precision": "Citation precision",
