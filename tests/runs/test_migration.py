@@ -104,7 +104,7 @@ def test_a_refresh_finds_a_change_only_where_there_is_one(records, tmp_path):
 def test_a_run_that_it_left_unfinished_goes_on_from_its_last_round(records, towns, town):
     id = TOWNS[town]
     for name in ("base_url", "searxng_url"):  # The servers have other ports now.
-        moved = records[id]["settings"][name], towns.settings[name]
+        moved = [f'"{name}":"{urls[name]}"' for urls in (records[id]["settings"], towns.settings)]
         alter("UPDATE runs SET record = replace(record, ?, ?)", *moved)
     resumed = resume(id, *["--max-rounds", 20] * (town == 2))
     assert is_right(resumed.json, town), resumed.err
