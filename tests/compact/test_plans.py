@@ -165,3 +165,19 @@ def test_a_chain_that_fails_does_not_lose_what_the_plain_search_finds(first_step
     rules = [CHAIN, *first_step, reads("Visby", BORN)]
     result = treeseeker.ask(BORN, **compact(rules, STATED))
     assert (result.answer, result.claims[-1].text) == ("Visby", f"{BORN} Visby")
+
+
+@pytest.mark.parametrize(
+    ("question", "steps", "answer"),
+    [
+        ("Which was built in 1899, Tern or Skua?", "Was X built in 1899? = one fits", "Skua"),
+        ("What were Tern and Skua both made of?", "What was X made of? = in common", "oak"),
+    ],
+)
+def test_a_comparison_that_code_cannot_compute_is_read_from_the_pages(question, steps, answer):
+    pages = Page("Tern", "Tern was built of oak."), Page("Skua", "Skua was built of oak in 1899.")
+    options = compact([plans(f"compare Tern | Skua | {steps}"), reads(answer)], *pages)
+    result = treeseeker.ask(question, **options)
+    assert result.answer == answer
+    assert result.status == "partial", "the quote speaks of only one of the two"
+    assert options["search"].queries[0] == question

@@ -79,6 +79,8 @@ def _goals(question: str, outline: _Outline) -> list[GoalSpec]:
     if not things:
         is_chain = is_sound and len(chain) > 1
         return chain if is_chain else [GoalSpec(question=question, kind=chain[-1].kind)]
+    if answer not in _OPERATIONS:  # Code cannot compute it, so the model reads it from the pages.
+        return [GoalSpec(question=question)]
     if not is_sound or len({thing for thing in things if contains(question, thing)}) != 2:
         return []
     goals: list[GoalSpec] = []

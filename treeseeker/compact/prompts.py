@@ -18,7 +18,7 @@ _SECOND, _THIRD, _FOURTH = (rf" \| {_WORDS}#{n}{_WORDS}\?" for n in (1, 2, 3))
 _FIND = rf"find {_ANY}(\?{_SECOND}({_THIRD}({_FOURTH})?)?)? = "
 _COMPARE = rf"compare {_ANY} \| {_ANY} \| {_WORDS} X{_WORDS}\?({_SECOND})? = "
 _FOUND = "(value|yes or no|passage|survey|files agree)"
-_COMPARED = "(earliest|latest|most|least|same|different|both)"
+_COMPARED = "(earliest|latest|most|least|same|different|both|one fits|in common)"
 
 
 class PlanReply(Reply):
@@ -73,9 +73,11 @@ plan = _lesson(
         "What is the default of queue_depth?": "find What is the default of queue_depth? = passage",
         "Do the authors of Grey Harbour and Ten Lamps come from the same country?": "compare Grey Harbour | Ten Lamps | Who is the author of X? | What is the nationality of #1? = same",
         "Which town is nearer to the sea, Oru or Lemmer?": "find Which town is nearer to the sea, Oru or Lemmer? = value",
-        "What trade do Piet Lund and Hugo Marsh have in common?": "find What trade do Piet Lund and Hugo Marsh have in common? = value",
+        "What trade do Piet Lund and Hugo Marsh have in common?": "compare Piet Lund | Hugo Marsh | What is the trade of X? = in common",
+        "Which ferry is based in Wales, Tessel Star or Grey Tern?": "compare Tessel Star | Grey Tern | Is X based in Wales? = one fits",
         "What are the options for heating a barn?": "find Heating a barn = survey",
         "Where did Otto Of Lemmer, Count Of Oru's son die?": "find Who is the son of Otto Of Lemmer, Count Of Oru? | In which town did #1 die? = value",
+        "Which dam is longer, Oru Dam or Pell Dam?": "compare Oru Dam | Pell Dam | What is the length of X? = most",
         "Is Oru Dam still in use?": "find Is Oru Dam still in use? = yes or no",
         "Who was Ilse Varga's grandmother on her father's side?": "find Who is the father of Ilse Varga? | Who is the mother of #1? = value",
         "When was the first shop of the firm that bought Brevik Mill opened?": "find Which firm bought Brevik Mill? | When was the first shop of #1 opened? = value",
