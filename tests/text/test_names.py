@@ -2,7 +2,7 @@
 
 import pytest
 
-from treeseeker.text.names import is_grounded, ungrounded
+from treeseeker.text.names import is_grounded, named_in, ungrounded
 
 
 @pytest.mark.parametrize(
@@ -67,3 +67,16 @@ def test_the_word_that_opens_a_second_sentence_is_a_name_only_if_the_source_has_
     assert ungrounded("Stop the server. Afterwards copy the files.", source) == []
     assert ungrounded("Stop the server. Lindgreen copies the files.", source) == ["Lindgreen"]
     assert ungrounded("Stop the server. Then ask Ek.", source) == ["Ek"]
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("How do I restart the server?", []),
+        ("What if I'm late for Orla?", ["Orla"]),
+        ("When did Charles I die?", ["Charles I"]),
+        ("Who directed I Am Legend?", ["I Am Legend"]),
+    ],
+)
+def test_the_person_who_asks_is_no_name(question, names):
+    assert named_in(question) == names

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from treeseeker.text.amounts import one_currency
 from treeseeker.text.dates import MONTHS
@@ -76,12 +77,13 @@ def named_in(question: str) -> list[str]:
     """The runs of capitalised words in a question, with the small words inside them."""
     words = question.strip().removesuffix("?").split()
     runs: list[list[str]] = [[]]
-    for place, word in enumerate(words):
+    for place, (word, following) in enumerate(pairwise([*words, ""])):
         initial = word.lstrip("\"'“‘(")[:1]
         opens = place == 0 and set(tokens(word)) <= STOP_WORDS
         continues = runs[-1] and (word in _JOINERS or initial.isdigit() or word[0] == "(")
         in_brackets = " ".join(runs[-1]).count("(") > " ".join(runs[-1]).count(")")
-        if (initial.isupper() and not opens) or continues or in_brackets:
+        is_pronoun = re.fullmatch(r"I(['’]\w+)?", word) and not runs[-1] and not following.istitle()
+        if (initial.isupper() and not opens and not is_pronoun) or continues or in_brackets:
             runs[-1].append(word)
         else:
             runs.append([])
