@@ -207,3 +207,13 @@ def test_a_page_too_long_for_trafilatura_keeps_its_prose_and_not_its_comments():
     body = f"<div class=has-sidebar>{PROSE * 25}</div>{PROSE * 25}{comments}"
     text = text_of(fetched(page(body)))
     assert (text.count("In season"), text.count("fine piece")) == (400, 0)
+
+
+@pytest.mark.parametrize("sentences", [8, 20, 35, 60])
+def test_a_term_is_in_one_passage_with_the_start_of_its_definition(sentences):
+    rest = "It takes effect at once. " * sentences
+    entries = (f"<dt>option_{n}</dt><dd><p>Sets limit {n}. {rest}</p></dd>" for n in range(5))
+    long = f"<dt>last</dt><dd><p>{'Unused. ' * 60}</p></dd>"
+    passages = [p.text for p in fetched(page(f"<dl>{''.join(entries)}{long}</dl>")).passages]
+    for n in range(5):
+        assert any(f"option_{n}\n\nSets limit {n}." in text for text in passages)

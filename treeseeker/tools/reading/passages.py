@@ -15,8 +15,9 @@ _MAX_HEADING_CHARS = 200
 
 class Block(NamedTuple):
     text: str
-    role: Literal["paragraph", "heading", "item", "row", "resume"] = "paragraph"
-    """`resume` adds no text. It names the earlier heading that holds again from here."""
+    role: Literal["paragraph", "heading", "item", "term", "row", "resume"] = "paragraph"
+    """A `term` stays with the definition that follows it. `resume` adds no text: it names the
+    earlier heading that holds again from here."""
     page: int | None = None
     ocr: bool = False
 
@@ -51,7 +52,8 @@ def cut_passages(blocks: Iterable[Block]) -> list[Passage]:
 
 def _is_tight(last: Block, block: Block) -> bool:
     """A blank line is left out only where the sentence splitter sees the bound without it."""
-    return last.role == block.role and (block.role == "item" or " | " in block.text)
+    is_list = {last.role, block.role} <= {"item", "term"}
+    return is_list or (last.role == block.role and " | " in block.text)
 
 
 def _starts_passage(text: str, last: Block, block: Block) -> bool:
@@ -59,8 +61,12 @@ def _starts_passage(text: str, last: Block, block: Block) -> bool:
         return True
     if last.role == "heading":
         return len(text) > MIN_CHARS
+    if last.role == "term" and block.role != "heading":
+        return len(text) > MAX_CHARS
     if block.role == "heading" or len(text) + len(block.text) + 2 > MAX_CHARS:
         return True
+    if block.role == "term":
+        return len(text) >= MIN_CHARS
     return block.role == "paragraph" and min(len(text), len(block.text)) >= MIN_CHARS
 
 

@@ -153,7 +153,8 @@ def _paragraphs(run: str, element: Element) -> Iterator[Placed]:
     elif element.tag in _HEADINGS:
         yield Placed(Block(" ".join(run.split()), "heading"), element)
     elif element.tag in ("li", "dt", "dd"):
-        yield Placed(Block("- " + " ".join(run.split()), "item"), element)
+        text = "- " + " ".join(run.split())
+        yield Placed(Block(text, "term" if element.tag == "dt" else "item"), element)
     else:
         lines = "\n".join(" ".join(line.split()) for line in run.split("\n"))
         yield from (
@@ -224,8 +225,8 @@ def _cell_text(cell: Element) -> str:
     if not len(cell):
         return str(cell.text or "").translate(_INVISIBLE)
     parts = [
-        placed.block.text.removeprefix("- ") if placed.block.role == "item" else placed.block.text
-        for placed in walk(cell, tables=False)
+        block.text.removeprefix("- ") if block.role in ("item", "term") else block.text
+        for block, _ in walk(cell, tables=False)
     ]
     text = ("\n" if cell.tag == "td" else " ").join(parts)
     if cell.tag == "td":
