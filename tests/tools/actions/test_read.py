@@ -37,6 +37,18 @@ async def test_a_section_is_read_to_its_end(shown):
     assert steps(prompt) == [f"Restore step {n}" for n in range(9)]
 
 
+async def test_a_section_has_its_boxes_and_names_what_follows_it(shown, tmp_path):
+    (tmp_path / "docs/guide.html").write_text(
+        "<h2>Usage</h2><p>Usage step 1.</p>"
+        "<div class=warning><h3>Warning</h3><p>Warning step 2.</p></div><p>Usage step 3.</p>"
+        "<h2>Other</h2><p>Other step 4.</p><h2>Usage</h2><p>Usage step 5.</p>"
+        "<h3>Caveats</h3><p>Caveats step 6.</p>"
+    )
+    prompt = await shown(read("guide.html", part="Usage"))
+    assert steps(prompt) == ["Usage step 1", "Warning step 2", "Usage step 3", "Usage step 5"]
+    assert "Next is §5 Caveats." in prompt
+
+
 async def test_a_range_gives_what_follows_a_passage(shown):
     prompt = await shown(read("Manual", part="8-9"))
     assert steps(prompt) == ["Setup step 8", "Backup step 0"]

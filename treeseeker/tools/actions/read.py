@@ -87,6 +87,9 @@ def _parts(page: Document, action: Action, given: ActionContext) -> ActionOutput
         extent += f" Outline: {_outline(passages)}"
     elif len(kept) < len(places):
         extent += f" What was asked for goes on at §{places[len(kept)]}."
+    elif not _RANGE.fullmatch(part) and (after := places[-1] + 1) < len(passages):
+        # Headings have no levels, so what follows may be a subsection or a closing note.
+        extent += f" Next is §{after} {clip(passages[after].heading or '(no heading)', 50)}."
     return ActionOutput(list(filter(None, excerpts)), extent)
 
 
@@ -97,7 +100,18 @@ def _places(passages: Sequence[Passage], part: str) -> list[int]:
         return every[int(span[1]) : last + 1]
     if part.lower() == "outline":
         return []
-    return [n for n in every if not part or contains(passages[n].heading or "", part)]
+    return _section(passages, part) if part else every
+
+
+def _section(passages: Sequence[Passage], name: str) -> list[int]:
+    """The passages under a heading, and any box, such as a warning, after which it resumes."""
+    places: list[int] = []
+    for place, passage in enumerate(passages):
+        if passage.heading and contains(passage.heading, name):
+            is_same = places and passages[places[-1]].heading == passage.heading
+            resumes = is_same and passage.heading not in passage.text.splitlines()
+            places += range(places[-1] + 1 if resumes else place, place + 1)
+    return places
 
 
 def _outline(passages: Sequence[Passage]) -> str:
