@@ -3,6 +3,7 @@ from treeseeker.nodes.treesearch.decide import best, without_choice
 from treeseeker.state.facts import Correction, FactDispute
 from treeseeker.state.repair import repair
 from treeseeker.state.steps import Decision, Rating
+from treeseeker.state.trees import Action
 
 
 def rated(operation, value, uncertainty, risk):
@@ -33,6 +34,18 @@ def test_the_second_fruitless_step_in_a_row_is_a_choice():
     step(run, ["one"], next=searches("two"))
     assert way_on(run) == ["two"]
     step(run, ["two"], next=searches("three"))
+    assert way_on(run) is None
+
+
+def test_a_search_and_then_an_outline_may_lead_to_a_part_but_no_further():
+    def reads(words):
+        return [Action(tool="read", text=words, uri="manual.md")]
+
+    run = planned("Who?")
+    step(run, ["one"], next=searches("two"))
+    step(run, ["two"], next=reads("rules"))
+    assert way_on(run) == ["rules"]
+    step(run, ["three"], next=reads("annex"))
     assert way_on(run) is None
 
 

@@ -79,8 +79,9 @@ def without_choice(run: Run, goal: Goal) -> Decision | None:
         if is_sweeping(goal) and not goal.stalls:
             return go_on(last, [a for a in run.actions_of(last) if a.tool == "each"] + proposed)
         is_in_doubt = summaries.in_doubt(run, [fact.id for fact in run.held_by([last])])
-        # One step that only finds where to look, such as an outline, is no stall.
-        if proposed and goal.stalls <= 1 and not is_in_doubt:
+        # Finding where to look is no stall: a search may name a document, and its outline a part.
+        reads_on = all(action.tool == "read" for action in proposed)
+        if proposed and goal.stalls <= 1 + reads_on and not is_in_doubt:
             return go_on(last, proposed)
     if paths and (not steps or goal.kind == "findings" or is_one_of_many(run, goal)):
         return Decision(
