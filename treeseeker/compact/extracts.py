@@ -16,8 +16,10 @@ async def best_passage(model: Model, view: StepView, pages: list[Excerpt], meter
     """The first that the model takes for the answer, as far as it has the words it expected."""
     reading, words = Reading(), view.constraints[0]
     unread = [p for p in pages if p.mark(view.goal) not in view.read and not view.is_second_opinion]
+    # Unless it ends so, the model sets out to give the value, and the grammar makes that a toss-up.
+    asked = f'Does the text answer "{view.goal}", yes or no?'
     for page in most_relevant(words, unread, lambda p: f"{p.source.title} {p.heading} {p.text}", 3):
-        text = f"Text: {shown(page, words, 700)} Question: Does the text answer this: {view.goal}"
+        text = f"Text: {shown(page, words, 700)} Question: {asked}"
         request = Request("extract", prompts.VerdictReply, prompts.read(text), 16)
         reply = await model.ask(request, meter)
         reading.read.append(page.mark(view.goal))
