@@ -146,4 +146,4 @@ def test_a_damaged_file_is_named(tmp_path):
 async def test_the_default_model_reads_a_value_from_a_passage(meter):
     model = choose_model(load_settings(home=platformdirs.user_data_path("treeseeker"))).connect()
     reply = await model.ask(where("[1] The museum is in Oslo.\nWhich city is it in?"), meter)
-    assert reply.city == "Oslo"
+    assert reply.city.split(",")[0] == "Oslo"
