@@ -10,6 +10,7 @@ from treeseeker.settings import Settings, load_settings
 
 QUESTION = "Which island does the harbourmaster of Port Selwyn come from?"
 PAGES = Path(__file__).parents[1] / "demo_pages"
+"""Notices about the port fill the first search, so the correction turns up only in the second."""
 
 
 def run(arguments: Namespace) -> int:
