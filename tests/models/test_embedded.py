@@ -145,5 +145,6 @@ def test_a_damaged_file_is_named(tmp_path):
 @pytest.mark.real_model
 async def test_the_default_model_reads_a_value_from_a_passage(meter):
     model = choose_model(load_settings(home=platformdirs.user_data_path("treeseeker"))).connect()
-    reply = await model.ask(where("[1] The museum is in Oslo.\nWhich city is it in?"), meter)
-    assert reply.city.split(",")[0] == "Oslo"
+    asked = "[1] The museum is in Oslo.\nWhich city is it in? Give the city's name alone."
+    reply = await model.ask(where(asked), meter)
+    assert reply.city == "Oslo"
